@@ -1,0 +1,66 @@
+"""What every engine provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+from weakref import WeakKeyDictionary
+
+from sigapp.arrays import Arrays, Bools, Floats
+from sigapp.imaging.ink import Ink
+from sigapp.progress import Progress, silent
+
+Features = TypeVar("Features")
+Model = TypeVar("Model")
+
+Tuning = Mapping[str, Any]
+"""What an engine fits on other writers for one number of references, as JSON. May be empty."""
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    score: float  # higher is more genuine; one scale for all writers
+    measures: Floats  # the vector that `Engine.score` reads; no tuning affects it
+    evidence: Any  # the engine's own record of what it saw, for the window and the report
+
+
+class Engine(ABC, Generic[Features, Model]):
+    """A way of comparing signatures. Its methods may be called from several threads at once."""
+
+    name: str
+    version: str  # changes whenever the scores do, the settings included
+    min_references: int
+
+    def __init__(self) -> None:
+        self._described: WeakKeyDictionary[Ink, Features] = WeakKeyDictionary()
+
+    def features(self, ink: Ink) -> Features:
+        """`describe`, computed once for as long as the ink is in use."""
+        if ink not in self._described:
+            self._described[ink] = self.describe(ink)
+        return self._described[ink]
+
+    @abstractmethod
+    def describe(self, ink: Ink) -> Features:
+        """Everything that depends on one signature alone. It must not refer to `ink` itself."""
+
+    @abstractmethod
+    def train(self, references: Sequence[Ink], progress: Progress = silent) -> Model: ...
+
+    @abstractmethod
+    def compare(self, model: Model, questioned: Ink, tuning: Tuning) -> Comparison: ...
+
+    @abstractmethod
+    def pack(self, model: Model) -> Arrays: ...
+
+    @abstractmethod
+    def unpack(self, arrays: Arrays) -> Model:
+        """The model that was packed, giving the very same scores."""
+
+    def tune(self, measures: Floats, genuine: Bools, false_accepts: float | None = None) -> Tuning:
+        """Fit on other writers' comparisons, at the equal error rate or at `false_accepts`."""
+        return {}
+
+    def score(self, measures: Floats, tuning: Tuning) -> Floats:
+        """The score of each row of `measures`."""
+        return measures[:, 0]

@@ -1,0 +1,1 @@
+"""Small retinas along the strokes, matched elastically to the references."""

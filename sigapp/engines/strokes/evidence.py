@@ -1,0 +1,34 @@
+"""What the strokes engine saw. Points are (x, y) in the pixels of the `Ink` they lie on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sigapp.arrays import Floats, Ints
+
+UNUSUAL = 0.5
+"""Mismatch runs from 0, as close as the writer repeats a stroke, to 1. Above this is unusual."""
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    """How the questioned signature lies on one reference."""
+
+    points: Floats  # the reference's retinas
+    missing: Floats  # the mismatch of each: high where the questioned signature lacks the stroke
+    partners: Ints  # for each questioned retina, the index in `points` that it matched
+    affine: Floats  # 2 x 3, from the questioned ink onto the reference's
+    distance: float  # lower is closer; for ranking the references
+
+
+@dataclass(frozen=True, eq=False)
+class StrokesEvidence:
+    points: Floats  # the questioned signature's retinas
+    mismatch: Floats  # at each of them
+    alignments: tuple[Alignment, ...]  # in the order of the references that were used
+    rotation: float  # degrees by which the questioned signature lay anticlockwise of them
+    reference_scores: Floats  # each reference scored against the others; empty with just one
+
+    @property
+    def closest(self) -> int:
+        return int(np.argmin([alignment.distance for alignment in self.alignments]))

@@ -1,0 +1,9 @@
+"""The exceptions that callers are expected to handle."""
+
+
+class InputError(ValueError):
+    """Unusable input. The message is one sentence that names the file and the cause."""
+
+
+class Cancelled(Exception):
+    """Raised by a progress callback to stop the call that reported to it."""

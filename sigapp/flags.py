@@ -1,0 +1,13 @@
+"""Circumstances of a comparison that a program or an examiner should know about."""
+
+from enum import StrEnum
+
+
+class Flag(StrEnum):
+    COPY = "copy"  # a copy or tracing of a reference, or of a signature examined earlier
+    CLUTTER = "clutter"  # foreign marks could not be separated from the signature
+    SIMPLE = "simple"  # too little writing to carry much evidence
+    LOW_RESOLUTION = "low-resolution"
+    UNCALIBRATED = "uncalibrated"  # the calibration does not cover this kind of comparison
+    DUPLICATE_REFERENCE = "duplicate-reference"
+    OUTLIER_REFERENCE = "outlier-reference"

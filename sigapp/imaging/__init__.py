@@ -1,0 +1,1 @@
+"""File -> pages -> signature regions -> clean ink."""

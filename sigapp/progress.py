@@ -1,0 +1,53 @@
+"""Progress, cancellation and the spreading of work over the cores."""
+
+import threading
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+Progress = Callable[[str, int, int], None]
+"""Called with (activity, done, total). It stops the work by raising `Cancelled`."""
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+_worker = threading.local()
+
+
+def silent(activity: str, done: int, total: int) -> None:
+    """The progress callback of a caller who is not watching."""
+
+
+def in_parallel(
+    work: Callable[[Item], Outcome],
+    items: Sequence[Item],
+    activity: str = "",
+    progress: Progress = silent,
+) -> Iterator[Outcome]:
+    """Yield `work(item)` in order, using a thread on each core.
+
+    Progress is reported on the calling thread. A call made from inside `work` runs serially.
+    """
+    progress(activity, 0, len(items))
+    nested = getattr(_worker, "busy", False)
+    outcomes = map(work, items) if nested or len(items) < 2 else _on_threads(work, items)
+    for done, outcome in enumerate(outcomes, start=1):
+        progress(activity, done, len(items))
+        yield outcome
+
+
+def _on_threads(work: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[Outcome]:
+    from joblib import Parallel, delayed
+
+    def run(item: Item) -> Outcome:
+        _worker.busy = True
+        try:
+            return work(item)
+        finally:
+            _worker.busy = False
+
+    with warnings.catch_warnings():
+        # joblib warns of the unfinished tasks that cancelling is meant to leave.
+        warnings.filterwarnings("ignore", message=".*tasks", module="joblib")
+        pool = Parallel(n_jobs=-1, backend="threading", batch_size=1, return_as="generator")
+        yield from pool(delayed(run)(item) for item in items)

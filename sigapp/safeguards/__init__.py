@@ -1,0 +1,1 @@
+"""Checks against the wrong answers that a similarity score invites."""

@@ -1,0 +1,1 @@
+"""Score -> likelihood ratio -> verdict and its wording."""
