@@ -1,0 +1,1 @@
+"""Writers, scans, examinations and the audit log, in one SQLite file."""
