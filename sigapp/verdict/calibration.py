@@ -1,0 +1,147 @@
+"""What was fitted on other writers to turn one engine's scores into likelihood ratios."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from sigapp import imaging
+from sigapp.arrays import Floats
+from sigapp.assets import resource
+from sigapp.engines.base import Engine, Tuning
+from sigapp.errors import InputError
+from sigapp.verdict.curve import Curve
+from sigapp.verdict.scale import strength
+
+
+@dataclass(frozen=True)
+class Rates:
+    """How verdicts fared on labelled signatures. Shares run from 0 to 1."""
+
+    references: int
+    writers: int
+    genuine: int  # signatures questioned
+    forged: int  # skilled forgeries questioned
+    false_accepts: float  # of the skilled forgeries, those called genuine
+    false_rejects: float  # of the genuine signatures, those called forged
+    inconclusive: float  # of both, with the two kinds weighted equally
+    random_accepts: float | None  # of other writers' signatures, those called genuine
+    eer: float
+    cllr: float
+
+
+@dataclass(frozen=True)
+class Fit:
+    """The calibration for one number of references, and for those up to the next fit."""
+
+    references: int
+    tuning: Tuning
+    curve: Curve
+    drift: float = 0.0  # how scores move with further references, for each unit of 1 / sqrt(n)
+
+    def log10_lrs(self, scores: Floats, references: int) -> Floats:
+        shift = self.drift * (references**-0.5 - self.references**-0.5)
+        if not shift:
+            return self.curve(scores)
+        # The drift is an estimate, so the weaker reading counts; or neither, where they disagree.
+        readings = [self.curve(scores - shift * share) for share in (0.75, 1.25)]
+        return np.asarray(np.median([np.zeros_like(scores), *readings], axis=0))
+
+
+@dataclass(frozen=True)
+class FittedSet:
+    """A corpus that a calibration was fitted on."""
+
+    name: str
+    writers: int
+    marks: str = ""  # a short digest of one file of each writer, to know the corpus again
+
+
+@dataclass(frozen=True)
+class Calibration:
+    engine: str
+    pipeline: str  # the version of the code that made the scores
+    fits: tuple[Fit, ...]  # by rising number of references
+    cross_fitted: tuple[Rates, ...]  # for each fit, under the default band, on unseen writers
+    sets: tuple[FittedSet, ...]
+    false_accepts: float | None = None  # the rate that the engine was tuned at, if not the EER
+    probes: tuple[float, ...] = ()  # scores of fixed synthetic signatures, to notice changed code
+
+    @cached_property
+    def version(self) -> str:
+        """Identifies this very fit."""
+        return hashlib.sha256(self.to_json().encode()).hexdigest()[:12]
+
+    @property
+    def origin(self) -> str:
+        """What it was fitted on, such as "77 writers of cedar, svc"."""
+        names = ", ".join(fitted.name for fitted in self.sets)
+        return f"{sum(fitted.writers for fitted in self.sets)} writers of {names}"
+
+    def is_current(self, engine: Engine[Any, Any]) -> bool:
+        return (self.engine, self.pipeline) == (engine.name, pipeline_of(engine))
+
+    def fit(self, references: int) -> Fit:
+        return self.fits[self._index(references)]
+
+    def tuning(self, references: int) -> Tuning:
+        return self.fit(references).tuning
+
+    def log10_lr(self, score: float, references: int) -> float:
+        return float(self.fit(references).log10_lrs(np.array([score]), references)[0])
+
+    def rates(self, references: int) -> Rates:
+        """Those of the largest number of references fitted that does not exceed this one."""
+        return self.cross_fitted[self._index(references)]
+
+    def _index(self, references: int) -> int:
+        return max(sum(fit.references <= references for fit in self.fits) - 1, 0)
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), indent=1) + "\n"
+
+    @staticmethod
+    def from_json(text: str) -> "Calibration":
+        try:
+            fields = json.loads(text)
+            fields["fits"] = tuple(
+                Fit(**fit | {"curve": Curve(**fit["curve"])}) for fit in fields["fits"]
+            )
+            fields["cross_fitted"] = tuple(Rates(**rates) for rates in fields["cross_fitted"])
+            fields["sets"] = tuple(FittedSet(**fitted) for fitted in fields["sets"])
+            fields["probes"] = tuple(fields["probes"])
+            return Calibration(**fields)
+        except (ValueError, TypeError, KeyError) as error:
+            raise InputError("The calibration is damaged; fit it again or remove it.") from error
+
+
+def pipeline_of(engine: Engine[Any, Any]) -> str:
+    """Names all the code between a file and this engine's score."""
+    return f"lift {imaging.LIFT_VERSION}, {engine.name} {engine.version}"
+
+
+@cache
+def shipped_calibration(engine_name: str) -> Calibration:
+    path = resource("calibration", f"{engine_name}.json")
+    return Calibration.from_json(path.read_text(encoding="utf-8"))
+
+
+def support_statement(calibration: Calibration, references: int) -> str:
+    """What this many references can support, in plain sentences."""
+    if references < calibration.fits[0].references:
+        return f"The {calibration.engine} engine needs {calibration.fits[0].references} references."
+    rates, curve = calibration.rates(references), calibration.fit(references).curve
+    counted = "one reference" if rates.references == 1 else f"{rates.references} references"
+    statement = (
+        f"In trials on other writers with {counted}, {rates.inconclusive:.0%} of results were "
+        f"inconclusive, {rates.false_accepts:.1%} of skilled forgeries were called genuine, and "
+        f"{rates.false_rejects:.1%} of genuine signatures were called imitations. "
+        f"At best they give {strength(curve.ceiling)} support for a genuine signature."
+    )
+    best = calibration.cross_fitted[-1]
+    if best.inconclusive < rates.inconclusive - 0.01:
+        statement += f" With {best.references}, {best.inconclusive:.0%} were inconclusive."
+    return statement
