@@ -1,12 +1,13 @@
 """A signature lifted off its page: all that an engine ever sees."""
 
+import json
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
 import numpy as np
 
-from sigapp.arrays import Bools, Floats, Pixels
+from sigapp.arrays import Arrays, Bools, Floats, Pixels
 from sigapp.flags import Flag
 from sigapp.imaging.region import Box, Edit
 
@@ -52,3 +53,40 @@ class Signature:
     box: Box
     edits: tuple[Edit, ...] = ()
     medium: Medium = Medium.PAPER
+
+
+def pack_ink(ink: Ink) -> Arrays:
+    """The ink as plain arrays for a cache. Only pixels that hold ink take room."""
+    inked = ink.density > 0
+    return {
+        "shape": np.array(ink.mask.shape),
+        "inked": np.packbits(inked),
+        "density": ink.density[inked],
+        "mask": np.packbits(ink.mask),
+        "to_page": ink.to_page,
+        "dpi": np.array(ink.dpi or 0.0),
+        "words": np.frombuffer(
+            json.dumps([ink.steps, sorted(ink.flags), ink.notes]).encode(), np.uint8
+        ),
+    }
+
+
+def unpack_ink(arrays: Arrays) -> Ink:
+    height, width = arrays["shape"]
+    inked, mask = (
+        np.unpackbits(arrays[key], count=height * width).reshape(height, width).view(np.bool_)
+        for key in ("inked", "mask")
+    )
+    density = np.zeros((height, width), np.uint8)
+    density[inked] = arrays["density"]
+    steps, flags, notes = json.loads(arrays["words"].tobytes())
+    dpi = arrays["dpi"].item() or None
+    return Ink(
+        density,
+        mask,
+        arrays["to_page"],
+        dpi,
+        tuple(steps),
+        frozenset(map(Flag, flags)),
+        tuple(notes),
+    )

@@ -1,0 +1,1 @@
+"""Lifts the ink of one signature off a page."""

@@ -1,0 +1,217 @@
+"""Image files, decoded by Pillow into upright 8-bit pages on white paper."""
+
+import io
+import math
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib.util import find_spec
+
+import numpy as np
+from PIL import ExifTags, Image, ImageOps, PngImagePlugin, TiffImagePlugin, UnidentifiedImageError
+
+from sigapp.arrays import Pixels
+from sigapp.errors import InputError
+from sigapp.imaging.ink import Medium
+from sigapp.imaging.page import MAX_PAGES, MAX_PIXELS, Page, check_pixels
+
+# Pillow's own guard would refuse A4 at 1200 dpi; `check_pixels` takes its place.
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+# Pillow warns of odd metadata that it then skips. Damage to the pixels is still an error.
+warnings.filterwarnings("ignore", category=UserWarning, module="PIL.TiffImagePlugin")
+
+# Pillow knows more formats, some of which it hands to other programs.
+_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "PPM")
+_MEDIUM_KEY = "sigapp-medium"
+_LOWEST_REAL_DPI = 97  # below lie the defaults that programs write when they do not know
+_HIGHEST_REAL_DPI = 10_000
+_MOST_STRETCH = 4.5  # a fax has up to 408 x 98 dpi
+
+
+class RasterReader:
+    def __init__(self, image: Image.Image, name: str) -> None:
+        self._image, self._name = image, name
+        check_pixels(name, *image.size)
+        with _decoding(name):
+            self._frames = _page_frames(image)
+        self.page_count = len(self._frames)
+
+    def read(self, number: int) -> Page:
+        with _decoding(self._name):
+            self._image.seek(self._frames[number - 1])
+            return page_of(self._image, self._name, number)
+
+    def preview(self, number: int, size: int) -> Pixels:
+        return shrunk(self.read(number), size)
+
+
+def open_raster(data: bytes, name: str) -> RasterReader | None:
+    """None if Pillow does not take the bytes for an image."""
+    with _decoding(name):
+        image = _identify(data, _FORMATS)
+        if image is None and heic_is_installed():
+            image = _identify(data, ("HEIF",))
+    return None if image is None else RasterReader(image, name)
+
+
+@cache
+def heic_is_installed() -> bool:
+    if find_spec("pillow_heif") is None:
+        return False
+    import pillow_heif
+
+    pillow_heif.register_heif_opener()
+    return True
+
+
+def page_of(image: Image.Image, name: str, number: int = 1) -> Page:
+    """The current frame of an image, which is left as it is."""
+    check_pixels(name, *image.size)
+    if 0 in image.size:
+        raise InputError(f"{name} has no pixels.")
+    with _decoding(name):
+        # Read the tag first: loading a TIFF turns it upright and drops the tag.
+        sideways = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+        image.load()
+        dpi = _dpi(image)
+        medium = Medium.SCREEN if image.info.get(_MEDIUM_KEY) == Medium.SCREEN else Medium.PAPER
+        negative = _has_deep_white_at_zero(image)
+        if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
+            image = ImageOps.exif_transpose(image)
+        pixels = _eight_bit(image)
+    if dpi and sideways:
+        dpi = dpi[1], dpi[0]
+    return Page(number, ~pixels if negative else pixels, dpi, medium, name)
+
+
+def image_of(array: np.ndarray, name: str) -> Image.Image:
+    """Grey, grey and alpha, RGB or RGBA of any numeric type, as an 8-bit image."""
+    if array.ndim == 3 and array.shape[2] == 1:
+        array = array[..., 0]
+    shaped = array.ndim == 2 or (array.ndim == 3 and array.shape[2] <= 4)
+    if not shaped or array.size == 0 or array.dtype.kind not in "buif":
+        raise InputError(f"{name} is no image: its shape is {array.shape}, its type {array.dtype}.")
+    check_pixels(name, array.shape[1], array.shape[0])
+    return Image.fromarray(np.ascontiguousarray(_stretch_to_bytes(array)))
+
+
+def png_of(page: Page) -> bytes:
+    """A file that opens as this very page."""
+    text = PngImagePlugin.PngInfo()
+    text.add_text(_MEDIUM_KEY, page.medium)
+    file = io.BytesIO()
+    Image.fromarray(page.pixels).save(file, "PNG", pnginfo=text, dpi=page.dpi, compress_level=3)
+    return file.getvalue()
+
+
+def shrunk(page: Page, size: int) -> Pixels:
+    image = Image.fromarray(page.pixels)
+    across, down = page.dpi or (1, 1)
+    finer = max(across, down)
+    width, height = image.width * finer / across, image.height * finer / down
+    scale = min(size / max(width, height), 1)
+    target = max(round(width * scale), 1), max(round(height * scale), 1)
+    return np.asarray(image.resize(target, Image.Resampling.LANCZOS, reducing_gap=2))
+
+
+def _identify(data: bytes, formats: tuple[str, ...]) -> Image.Image | None:
+    try:
+        # From bytes, since by path Pillow garbles an uncompressed TIFF that is tagged as turned.
+        return Image.open(io.BytesIO(data), formats=formats)
+    except UnidentifiedImageError:
+        return None
+
+
+@contextmanager
+def _decoding(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
+        limit = f"the limit is {MAX_PIXELS // 10**6} million pixels a page"
+        raise InputError(f"{name} is too large: {limit}.") from error
+    except MemoryError as error:
+        raise InputError(f"{name} is too large for the free memory.") from error
+    except Exception as error:  # Pillow's decoders fail on damaged data with any type of error
+        raise InputError(f"{name} is damaged or cut short, and cannot be decoded.") from error
+
+
+def _page_frames(image: Image.Image) -> list[int]:
+    """The frames that are pages, as opposed to previews, depth maps or steps of an animation."""
+    if not isinstance(image, TiffImagePlugin.TiffImageFile):
+        return [image.tell()]
+    frames = []
+    for frame in range(2 * MAX_PAGES + 1):
+        try:
+            image.seek(frame)
+        except EOFError:
+            return frames or [0]
+        is_preview = image.tag_v2.get(ExifTags.Base.NewSubfileType, 0) & 1
+        if not is_preview:
+            frames.append(frame)
+    return list(range(MAX_PAGES + 1))  # enough to be refused
+
+
+def _dpi(image: Image.Image) -> tuple[float, float] | None:
+    if isinstance(image, TiffImagePlugin.TiffImageFile):
+        # `info` keeps an earlier page's value when this page has none.
+        tags = image.tag_v2
+        per_inch = {2: 1.0, 3: 2.54}.get(tags.get(TiffImagePlugin.RESOLUTION_UNIT, 2), 0.0)
+        across = float(tags.get(TiffImagePlugin.X_RESOLUTION, 0)) * per_inch
+        down = float(tags.get(TiffImagePlugin.Y_RESOLUTION, 0)) * per_inch
+    else:
+        across, down = (float(value) for value in image.info.get("dpi", (0, 0)))
+    coarser, finer = sorted((across, down))
+    real = math.isfinite(across + down) and _LOWEST_REAL_DPI <= finer <= _HIGHEST_REAL_DPI
+    # PNG counts in metres, so 300 comes back as 299.9994.
+    return (round(across, 1), round(down, 1)) if real and finer <= _MOST_STRETCH * coarser else None
+
+
+def _has_deep_white_at_zero(image: Image.Image) -> bool:
+    """Pillow inverts such TIFFs only up to 8 bits."""
+    return (
+        isinstance(image, TiffImagePlugin.TiffImageFile)
+        and image.mode.startswith(("I", "F"))
+        and image.tag_v2.get(TiffImagePlugin.PHOTOMETRIC_INTERPRETATION) == 0
+    )
+
+
+def _eight_bit(image: Image.Image) -> Pixels:
+    if image.mode.startswith(("I", "F")):
+        levels = np.asarray(image)
+        pixels = _stretch_to_bytes(levels)
+        pixels[levels == image.info.get("transparency", math.nan)] = 255
+        return pixels
+    if image.has_transparency_data:
+        image = _on_paper(image.convert("RGBA"))
+    if image.mode == "P":
+        palette = np.reshape(image.getpalette() or [], (-1, 3))
+        image = image.convert("L" if (palette == palette[:, :1]).all() else "RGB")
+    if image.mode not in ("L", "RGB"):
+        image = image.convert("L" if image.mode == "1" else "RGB")
+    return np.asarray(image)
+
+
+def _on_paper(image: Image.Image) -> Image.Image:
+    paper = Image.new("RGB", image.size, "white")
+    paper.paste(image, mask=image)
+    if np.asarray(paper).min() > 230:  # white ink, made for a dark page
+        return ImageOps.invert(image.getchannel("A"))
+    return paper
+
+
+def _stretch_to_bytes(levels: np.ndarray) -> Pixels:
+    """Take for white the least of 1, 255, 1023 and so on that holds the values."""
+    if levels.dtype == np.uint8:
+        return levels
+    scaled = levels.astype(np.float32)
+    finite = np.isfinite(scaled)
+    scaled -= scaled.min(initial=0, where=finite)
+    top = float(scaled.max(initial=0, where=finite))
+    white = max(top, 1) if top < 2 else max(255, 2.0 ** math.ceil(math.log2(top + 1)) - 1)
+    scaled *= 255 / white
+    scaled[~finite] = 255
+    return np.rint(scaled, out=scaled).astype(np.uint8)
