@@ -1,0 +1,1 @@
+"""The window: views, item models and background jobs. Nothing else imports Qt."""

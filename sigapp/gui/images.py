@@ -1,0 +1,70 @@
+"""Between arrays and Qt's images. All of this may run off the UI thread."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtGui import QImage
+
+from sigapp.arrays import Pixels
+
+_FORMATS = {
+    1: QImage.Format.Format_Grayscale8,
+    3: QImage.Format.Format_RGB888,
+    4: QImage.Format.Format_RGBA8888,
+}
+_LARGEST_SIDE = 7200  # A4 at 600 dpi; finer scans are shown reduced
+_SMALLEST_SIDE = 200
+
+
+def to_qimage(pixels: Pixels) -> QImage:
+    """A copy of a grey, RGB or RGBA array."""
+    height, width = pixels.shape[:2]
+    channels = 1 if pixels.ndim == 2 else pixels.shape[2]
+    image = QImage(width, height, _FORMATS[channels])
+    # numpy copies without the GIL, which QImage.copy would hold.
+    rows = np.frombuffer(image.bits(), np.uint8).reshape(height, image.bytesPerLine())
+    rows[:, : width * channels] = pixels.reshape(height, -1)
+    return image
+
+
+def to_array(image: QImage) -> Pixels:
+    """A copy of the image as RGBA."""
+    image = image.convertToFormat(_FORMATS[4])
+    pixels = np.frombuffer(image.constBits(), np.uint8)
+    return pixels.reshape(image.height(), image.width(), 4).copy()
+
+
+def shrunk(pixels: Pixels, factor: float) -> Pixels:
+    """Reduced by averaging, so that thin strokes survive. Never enlarged."""
+    import cv2
+
+    if factor >= 1:
+        return pixels
+    size = [max(round(side * factor), 1) for side in pixels.shape[1::-1]]
+    return np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), np.uint8)
+
+
+def thumbnail(pixels: Pixels, longer_side: int) -> QImage:
+    return to_qimage(shrunk(pixels, longer_side / max(pixels.shape[:2])))
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """An image at successive halvings, so that it draws fast and smoothly at any zoom."""
+
+    width: int
+    height: int
+    levels: tuple[QImage, ...]  # the largest first
+
+    @classmethod
+    def of(cls, pixels: Pixels) -> "Picture":
+        height, width = pixels.shape[:2]
+        levels = [shrunk(pixels, _LARGEST_SIDE / max(height, width))]
+        while max(levels[-1].shape[:2]) > 2 * _SMALLEST_SIDE:
+            levels.append(shrunk(levels[-1], 0.5))
+        return cls(width, height, tuple(map(to_qimage, levels)))
+
+    def level_for(self, zoom: float) -> QImage:
+        """The smallest level that has a pixel for each one on the screen."""
+        enough = [level for level in self.levels if level.width() >= self.width * zoom]
+        return enough[-1] if enough else self.levels[0]

@@ -1,0 +1,48 @@
+"""What the workspaces share: the library, the chosen writer and the signature under study."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+if TYPE_CHECKING:
+    from sigapp.imaging.ink import Signature
+    from sigapp.workbench import Workbench
+    from sigapp.writer import Writer
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """A questioned signature and the writer that it was examined against."""
+
+    signature: Signature
+    writer: Writer
+
+
+class Session(QObject):
+    library_changed = Signal()  # another library was opened
+    writers_changed = Signal()  # one was added, renamed, archived or erased
+    writer_changed = Signal()  # another was chosen
+    references_changed = Signal()  # of the chosen writer
+    subject_changed = Signal()  # also when `concealed` changes
+    settings_changed = Signal()  # the band, blind mode or a calibration
+    announced = Signal(str)  # a line for the status bar
+
+    def __init__(self, workbench: Workbench, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.workbench = workbench
+        self.writer_name: str | None = None
+        self.subject: Subject | None = None
+        self.concealed = False  # blind mode: show nothing that the machine makes of `subject`
+
+    def choose_writer(self, name: str | None) -> None:
+        if name != self.writer_name:
+            self.writer_name = name
+            self.set_subject(None)
+            self.writer_changed.emit()
+
+    def set_subject(self, subject: Subject | None, *, concealed: bool = False) -> None:
+        self.subject, self.concealed = subject, concealed
+        self.subject_changed.emit()

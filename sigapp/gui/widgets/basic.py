@@ -1,0 +1,129 @@
+"""Labels, buttons and layouts in the application's style."""
+
+import html
+from collections.abc import Callable
+from typing import Literal, TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from sigapp.gui.theme import set_icon
+
+Part = QWidget | QLayout | None  # None is a stretching gap
+Layout = TypeVar("Layout", bound=QBoxLayout)
+Named = TypeVar("Named", bound=QWidget)
+TextRole = Literal["", "title", "heading", "muted", "warning"]
+
+
+def label(text: str = "", role: TextRole = "", *, wrap: bool = False) -> QLabel:
+    """A label that never reads its text as markup. Use it for every label."""
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setProperty("role", role)
+    widget.setWordWrap(wrap)
+    widget.setText(text)
+    return widget
+
+
+def plain_tip(text: str) -> str:
+    """Users' text made safe for a tool tip, which Qt would read as markup."""
+    return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def named(widget: Named, name: str) -> Named:
+    """Give a widget the name by which screen readers announce it."""
+    widget.setAccessibleName(name)
+    return widget
+
+
+def button(
+    text: str, clicked: Callable[[], object], icon: str = "", *, primary: bool = False
+) -> QPushButton:
+    widget = QPushButton(text)
+    widget.setProperty("role", "primary" if primary else "")
+    widget.setAutoDefault(False)
+    widget.clicked.connect(lambda: clicked())
+    if icon:
+        set_icon(widget, icon)
+    return widget
+
+
+def action(
+    owner: QWidget,
+    text: str,
+    triggered: Callable[[], object],
+    icon: str = "",
+    shortcut: str | QKeySequence.StandardKey = "",
+) -> QAction:
+    """An action whose shortcut works while `owner` is on show."""
+    result = QAction(text, owner)
+    result.setShortcut(QKeySequence(shortcut))
+    keys = result.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    result.setToolTip(f"{result.iconText()} ({keys})" if keys else result.iconText())
+    result.triggered.connect(lambda: triggered())
+    if icon:
+        set_icon(result, icon)
+    owner.addAction(result)
+    return result
+
+
+def tool_button(source: QAction, *, with_text: bool = False) -> QToolButton:
+    widget = named(QToolButton(), source.iconText())
+    widget.setDefaultAction(source)
+    widget.setIconSize(QSize(18, 18))
+    if with_text:
+        widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return widget
+
+
+def row(*parts: Part, spacing: int = 8) -> QHBoxLayout:
+    return _fill(QHBoxLayout(), parts, spacing)
+
+
+def column(*parts: Part, spacing: int = 8) -> QVBoxLayout:
+    return _fill(QVBoxLayout(), parts, spacing)
+
+
+def holder(layout: QLayout) -> QWidget:
+    """A layout as a widget, to go in a splitter or a stack, or to be hidden as one."""
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def card(*parts: Part, title: str = "") -> QFrame:
+    """A raised panel with its parts one above another."""
+    frame = QFrame()
+    frame.setProperty("role", "card")
+    layout = column(*([label(title, "heading")] if title else []), *parts)
+    layout.setContentsMargins(12, 10, 12, 12)
+    frame.setLayout(layout)
+    return frame
+
+
+def _fill(layout: Layout, parts: tuple[Part, ...], spacing: int) -> Layout:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout

@@ -1,0 +1,51 @@
+"""Asking for files, and saving a view as a picture."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from sigapp.errors import InputError
+
+_EXPORT_SCALE = 2
+
+
+def ask_files(parent: QWidget, title: str, kinds: str) -> list[Path]:
+    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, "", kinds)[0]]
+
+
+def ask_file(parent: QWidget, title: str, kinds: str) -> Path | None:
+    name = QFileDialog.getOpenFileName(parent, title, "", kinds)[0]
+    return Path(name) if name else None
+
+
+def ask_folder(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title)
+    return Path(name) if name else None
+
+
+def ask_destination(parent: QWidget, title: str, suggestion: str, kinds: str) -> Path | None:
+    """Where to save. `suggestion` is a file name with its suffix, and may hold users' text."""
+    dialog = QFileDialog(parent, title, "", kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    suggestion = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", suggestion)
+    dialog.setDefaultSuffix(Path(suggestion).suffix)
+    dialog.selectFile(suggestion)
+    dialog.deleteLater()
+    return Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+
+
+def export_picture(widget: QWidget, name: str) -> None:
+    """Ask where, and save the widget as it looks now, at twice the size."""
+    if path := ask_destination(widget, "Export as Picture", f"{name}.png", "Pictures (*.png)"):
+        save_picture(widget, path)
+
+
+def save_picture(widget: QWidget, path: Path) -> None:
+    image = QImage(widget.size() * _EXPORT_SCALE, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(_EXPORT_SCALE)
+    image.fill(widget.palette().window().color())
+    widget.render(image)
+    if not image.save(str(path)):
+        raise InputError(f"{path.name} could not be written; choose another folder or name.")
