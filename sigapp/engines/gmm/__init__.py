@@ -1,0 +1,1 @@
+"""A Gaussian mixture over global features of the ink (the second paper)."""

@@ -1,0 +1,87 @@
+"""Engine `radon-hmm`."""
+
+from collections.abc import Sequence
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+
+from sigapp.arrays import Arrays, Bools, Floats
+from sigapp.engines.base import Comparison, Engine, Tuning
+from sigapp.engines.radon_hmm.ensemble import Ensemble
+from sigapp.engines.radon_hmm.evidence import RadonEvidence
+from sigapp.engines.radon_hmm.model import RadonModel, statistics, train_model
+from sigapp.engines.radon_hmm.ring import align
+from sigapp.engines.radon_hmm.rotation import observe_whole, rotation_along
+from sigapp.engines.radon_hmm.selection import generate
+from sigapp.engines.radon_hmm.settings import Settings
+from sigapp.engines.radon_hmm.sinogram import observe
+from sigapp.engines.radon_hmm.zoning import GLOBAL, zone
+from sigapp.engines.trace import Trace, trace_of
+from sigapp.errors import InputError
+from sigapp.imaging.ink import Ink
+from sigapp.progress import Progress, silent
+
+_REVISION = 1
+
+
+class RadonHmmEngine(Engine[Trace, RadonModel]):
+    """Its measures are the retinas' z-scores, and its tuning is the selected ensemble."""
+
+    name = "radon-hmm"
+    min_references = 3
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.version = f"{_REVISION}-{crc32(repr(settings).encode()):08x}"
+
+    def describe(self, ink: Ink) -> Trace:
+        return trace_of(ink)
+
+    def train(self, references: Sequence[Ink], progress: Progress = silent) -> RadonModel:
+        if len(references) < self.min_references:
+            raise InputError(f"Engine {self.name} needs {self.min_references} references or more.")
+        return train_model([self.features(ink) for ink in references], self.settings, progress)
+
+    def compare(self, model: RadonModel, questioned: Ink, tuning: Tuning) -> Comparison:
+        settings, trace = self.settings, self.features(questioned)
+        rotation = 0.0
+        if settings.correct_rotation:
+            whole = align(observe_whole(trace, settings), model.means[GLOBAL], settings)
+            rotation = rotation_along(whole.path, model.angles)
+        zoning = zone(trace.turned(-rotation), settings)
+        alignments = [
+            align(observe(zoning.retina(number), settings), means, settings)
+            for number, means in enumerate(model.means)
+        ]
+        z_scores = model.z_scores(np.array([each.dissimilarity for each in alignments]))
+        paths = tuple(each.path for each in alignments)
+        ensemble = Ensemble.from_tuning(tuning, settings)
+        evidence = RadonEvidence(trace, rotation, zoning, paths, z_scores, ensemble, model)
+        return Comparison(float(ensemble.score(z_scores[None])[0]), z_scores, evidence)
+
+    def pack(self, model: RadonModel) -> Arrays:
+        return {
+            "global": model.means[GLOBAL],
+            "local": np.stack(model.means[1:]),
+            "angles": model.angles,
+            "dissimilarities": model.dissimilarities,
+        }
+
+    def unpack(self, arrays: Arrays) -> RadonModel:
+        own = arrays["dissimilarities"]
+        means = (arrays["global"], *arrays["local"])
+        return RadonModel(means, arrays["angles"], own, *statistics(own, self.settings))
+
+    def tune(self, measures: Floats, genuine: Bools, false_accepts: float | None = None) -> Tuning:
+        candidates = generate(measures, genuine, false_accepts)
+        return candidates.ensemble(candidates.best()).to_tuning()
+
+    def score(self, measures: Floats, tuning: Tuning) -> Floats:
+        return Ensemble.from_tuning(tuning, self.settings).score(measures)
+
+
+def create(**settings: Any) -> RadonHmmEngine:
+    """The keywords are the fields of `Settings`."""
+    return RadonHmmEngine(Settings(**settings))

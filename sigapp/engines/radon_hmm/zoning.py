@@ -1,0 +1,53 @@
+"""The flexible grid, and the ink that each retina sees."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sigapp.arrays import Floats
+from sigapp.engines.radon_hmm.settings import Settings
+from sigapp.engines.trace import Trace
+
+GLOBAL = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Retina:
+    points: Floats  # (x, y) from the retina's centre
+    lengths: Floats
+    radius: float  # no point lies further out
+    dimension: int  # the length of one observation
+
+
+@dataclass(frozen=True, eq=False)
+class Zoning:
+    trace: Trace  # upright, and scaled to the settings' size
+    rows: Floats  # the y of each horizontal line
+    columns: Floats  # the x of each vertical line
+    settings: Settings
+
+    def centre(self, number: int) -> tuple[float, float]:
+        if number == GLOBAL:
+            return 0.0, 0.0
+        row, column = divmod(number - 1, len(self.columns))
+        return float(self.columns[column]), float(self.rows[row])
+
+    def retina(self, number: int) -> Retina:
+        if number == GLOBAL:
+            return global_retina(self.trace, self.settings)
+        radius = self.settings.radius
+        points = self.trace.points - np.array(self.centre(number), np.float32)
+        inside = np.flatnonzero(points[:, 0] ** 2 + points[:, 1] ** 2 <= radius**2)
+        return Retina(points.take(inside, axis=0), self.trace.lengths[inside], radius, 2 * radius)
+
+
+def global_retina(trace: Trace, settings: Settings) -> Retina:
+    radius = float(np.hypot(trace.points[:, 0], trace.points[:, 1]).max())
+    return Retina(trace.points, trace.lengths, radius, settings.size)
+
+
+def zone(trace: Trace, settings: Settings) -> Zoning:
+    """Scale an upright signature and lay the grid over it."""
+    trace = trace.fitted(settings.size)
+    rows, columns = trace.dividers(1, settings.rows), trace.dividers(0, settings.columns)
+    return Zoning(trace, rows, columns, settings)
