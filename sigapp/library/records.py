@@ -94,6 +94,14 @@ class Opinion:
     recorded: datetime
     blind: bool  # recorded before the machine's result was shown
 
+    @property
+    def wording(self) -> str:
+        return {
+            Verdict.GENUINE: "A genuine signature",
+            Verdict.FORGED: "Imitation or disguise",
+            Verdict.INCONCLUSIVE: "Inconclusive",
+        }[self.verdict]
+
 
 @dataclass(frozen=True)
 class Examination:
@@ -146,6 +154,7 @@ class LogEntry:
     actor: str
     action: str
     writer_id: int | None
+    hash: str
 
 
 @dataclass(frozen=True)

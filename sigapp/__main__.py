@@ -1,0 +1,3 @@
+from sigapp.cli import main
+
+main()

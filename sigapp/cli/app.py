@@ -1,0 +1,63 @@
+"""The list of commands, and the window that opens when none is named."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from sigapp import __version__
+from sigapp.cli import casework, demo, enrolling, evaluate, upkeep, verifying
+from sigapp.cli.common import LibraryOption, say
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+_COMMANDS: tuple[Callable[..., None], ...] = (
+    demo.demo,
+    enrolling.enroll,
+    verifying.verify,
+    verifying.batch,
+    verifying.locate,
+    upkeep.writers,
+    enrolling.references,
+    enrolling.sheet,
+    casework.history,
+    casework.opinion,
+    casework.report,
+    upkeep.rename,
+    upkeep.archive,
+    upkeep.hold,
+    upkeep.erase,
+    upkeep.export,
+    upkeep.import_,
+    upkeep.backup,
+    upkeep.check,
+    upkeep.log,
+    upkeep.settings,
+    evaluate.evaluate,
+    evaluate.calibrate,
+)
+for _command in _COMMANDS:
+    app.command(_command.__name__.rstrip("_"))(_command)
+
+
+@app.callback(invoke_without_command=True)
+def window(
+    context: typer.Context,
+    library: LibraryOption = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Off-line signature verification. With no command, opens the window."""
+    if version:
+        say(f"sigapp {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        from sigapp.gui.launch import launch
+
+        raise typer.Exit(launch(library))
+    if library:
+        context.default_map = {context.invoked_subcommand: {"library": library}}

@@ -1,0 +1,188 @@
+"""Commands that look after the writers and the library."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sigapp.cli.common import (
+    JsonOption,
+    LibraryOption,
+    NameArgument,
+    local_time,
+    open_workbench,
+    progress_bar,
+    say,
+    say_json,
+    say_table,
+)
+from sigapp.verdict.scale import MAX_LOG10_LR, Band, odds
+
+NewFileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="The file to write.")]
+
+
+def writers(
+    search: Annotated[str, typer.Argument(metavar="[SEARCH]", help="Parts of a name.")] = "",
+    archived: Annotated[bool, typer.Option("--archived", help="Include the archive.")] = False,
+    as_json: JsonOption = False,
+    library: LibraryOption = None,
+) -> None:
+    """List the writers."""
+    with open_workbench(library) as bench:
+        found = bench.writers.search(search, archived=archived)
+    if as_json:
+        say_json([{"name": one.name, "references": one.references} for one in found])
+    elif found:
+        rows = [
+            (one.name, one.references, "yes" * one.on_hold, "yes" * one.archived) for one in found
+        ]
+        say_table(("Name", "References", "Legal hold", "Archived"), rows)
+    else:
+        say("No writer matches." if search else "No writers yet. Try: sigapp enroll NAME FILE...")
+
+
+def rename(
+    name: NameArgument,
+    new_name: Annotated[str, typer.Argument(metavar="NEW_NAME")],
+    library: LibraryOption = None,
+) -> None:
+    """Rename a writer."""
+    with open_workbench(library) as bench:
+        say(f"'{name}' is now '{bench.writers.rename(name, new_name).name}'.")
+
+
+def archive(
+    name: NameArgument,
+    restore: Annotated[bool, typer.Option("--restore", help="Bring them back.")] = False,
+    library: LibraryOption = None,
+) -> None:
+    """Leave a writer out of lists, keeping everything."""
+    with open_workbench(library) as bench:
+        writer = bench.writers.set_archived(name, not restore)
+    say(f"'{writer.name}' is {'archived' if writer.archived else 'no longer archived'}.")
+
+
+def hold(
+    name: NameArgument,
+    release: Annotated[bool, typer.Option("--release", help="Lift the hold.")] = False,
+    library: LibraryOption = None,
+) -> None:
+    """Put a writer on legal hold, which forbids erasing them."""
+    with open_workbench(library) as bench:
+        writer = bench.writers.set_hold(name, not release)
+    say(f"'{writer.name}' is {'on' if writer.on_hold else 'no longer on'} legal hold.")
+
+
+def erase(
+    name: NameArgument,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+    library: LibraryOption = None,
+) -> None:
+    """Remove a writer for good, with their scans and examinations."""
+    with open_workbench(library) as bench:
+        erasure = bench.writers.preview_erasure(name)
+        say(f"This erases {erasure.summary}")
+        if not yes:
+            typer.confirm("It cannot be undone. Erase?", abort=True, err=True)
+        bench.writers.erase(erasure.writer.id)
+    say("Erased. Backups, exports and reports made earlier are not affected.")
+
+
+def export(name: NameArgument, file: NewFileArgument, library: LibraryOption = None) -> None:
+    """Write one writer, with their scans and examinations, to a file."""
+    with open_workbench(library) as bench:
+        bench.writers.export(name, file)
+    say(f"Wrote {file}.")
+
+
+def import_(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="What `export` wrote.")],
+    name: Annotated[str | None, typer.Option(metavar="NEW_NAME", help="Rename them.")] = None,
+    library: LibraryOption = None,
+) -> None:
+    """Add an exported writer."""
+    with open_workbench(library) as bench:
+        say(f"Imported '{bench.writers.import_(file, name).name}'.")
+
+
+def backup(file: NewFileArgument, library: LibraryOption = None) -> None:
+    """Copy the library, also while it is in use."""
+    with open_workbench(library, existing=True) as bench, progress_bar(kernels=False) as progress:
+        bench.backup(file, progress)
+    say(f"Wrote {file}.")
+
+
+def check(library: LibraryOption = None) -> None:
+    """Verify the audit log, the records and the originals."""
+    from sigapp.library.records import counted
+
+    with open_workbench(library, existing=True) as bench, progress_bar(kernels=False) as progress:
+        inspection = bench.check(progress)
+    if inspection.problems:
+        say("\n".join(inspection.problems))
+        say(f"{bench.path} has {counted(len(inspection.problems), 'problem')}.")
+        raise typer.Exit(1)
+    say(f"{bench.path} is sound, with {counted(inspection.documents, 'original')}.")
+    if inspection.entries:
+        say(f"The log ends at entry {inspection.entries}, with hash {inspection.head}.")
+
+
+def log(
+    limit: Annotated[int, typer.Option(min=0, max=10**9, metavar="N", help="0 for all.")] = 50,
+    as_json: JsonOption = False,
+    library: LibraryOption = None,
+) -> None:
+    """List the audit log, newest first."""
+    with open_workbench(library, existing=True) as bench:
+        entries = bench.log(limit)
+    if as_json:
+        say_json([vars(entry) | {"time": entry.time.isoformat()} for entry in entries])
+        return
+    rows = [
+        (one.number, local_time(one.time), one.actor, one.action, one.writer_id or "", one.hash)
+        for one in entries
+    ]
+    say_table(("Entry", "Time", "Login", "Action", "Writer", "Hash"), rows)
+
+
+def settings(
+    examiner: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The name on new examinations.")
+    ] = None,
+    lower: Annotated[
+        float | None,
+        typer.Option(min=-MAX_LOG10_LR, max=0, metavar="LOG10", help="The band's lower end."),
+    ] = None,
+    upper: Annotated[
+        float | None,
+        typer.Option(min=0, max=MAX_LOG10_LR, metavar="LOG10", help="The band's upper end."),
+    ] = None,
+    gmm_components: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="0 for the engine's default.")
+    ] = None,
+    blind: Annotated[
+        bool | None, typer.Option(help="In the window, hide results until your opinion is in.")
+    ] = None,
+    library: LibraryOption = None,
+) -> None:
+    """Show or change the examiner's name and the inconclusive band."""
+    from sigapp.library.records import Settings
+
+    with open_workbench(library) as bench:
+        old = bench.settings()
+        band = Band(
+            old.band.lower if lower is None else lower, old.band.upper if upper is None else upper
+        )
+        new = Settings(
+            examiner=old.examiner if examiner is None else examiner,
+            band=band,
+            gmm_components=old.gmm_components if gmm_components is None else gmm_components or None,
+            blind=old.blind if blind is None else blind,
+        )
+        bench.save_settings(new)
+    say(f"Library: {bench.path}")
+    say(f"Examiner: {new.examiner or 'the login name'}")
+    ratios = f"between {odds(band.lower)} and {odds(band.upper)}"
+    say(f"Inconclusive band: log10 ratios from {band.lower:g} to {band.upper:g} ({ratios})")
+    say(f"Components of gmm: {new.gmm_components or 'the default'}")
+    say(f"Blind examination: {'on' if new.blind else 'off'}")

@@ -1,0 +1,234 @@
+"""Commands that examine questioned signatures."""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sigapp.cli.common import (
+    CHOOSING,
+    AllOption,
+    BoxOption,
+    EngineOption,
+    ExaminerOption,
+    FilesArgument,
+    JsonOption,
+    LibraryOption,
+    NameArgument,
+    PageOption,
+    chosen_box,
+    open_workbench,
+    progress_bar,
+    say,
+    say_json,
+    say_table,
+    warn,
+)
+from sigapp.engines import DEFAULT_ENGINE
+from sigapp.errors import InputError
+
+if TYPE_CHECKING:
+    from sigapp.library.records import Examination
+    from sigapp.report.tables import Table
+    from sigapp.workbench import BatchItem, BatchResult, Workbench
+
+CsvOption = Annotated[
+    Path | None, typer.Option("--csv", metavar="FILE", help="Write the results to this file.")
+]
+
+
+def verify(
+    name: NameArgument,
+    files: FilesArgument,
+    engine: EngineOption = DEFAULT_ENGINE,
+    every: AllOption = False,
+    page: PageOption = None,
+    box: BoxOption = None,
+    case: Annotated[str, typer.Option(metavar="TEXT", help="The case's number.")] = "",
+    exhibit: Annotated[str, typer.Option(metavar="TEXT", help="The exhibit's number.")] = "",
+    examiner: ExaminerOption = "",
+    as_json: JsonOption = False,
+    csv: CsvOption = None,
+    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a PDF report.")] = None,
+    library: LibraryOption = None,
+) -> None:
+    """Examine questioned signatures against a writer, and record it."""
+    from sigapp.library.records import Case
+    from sigapp.report.tables import COLUMNS
+    from sigapp.workbench import BatchItem
+
+    asked = BatchItem(
+        Path(), name, page, chosen_box(box, every), Case(case, exhibit, examiner), every
+    )
+    items, numbers, failed = list(_each_file(asked, files)), [], False
+    with open_workbench(library) as bench, progress_bar() as progress:
+        if not as_json:
+            bench.writers.get(name)
+        _check_outputs(bench, [item.file for item in items], csv, report)
+        with _tables(csv, COLUMNS, as_json, brief=True) as add:
+            for result in bench.batch(items, engine=engine, resume=False):
+                progress("Examining", result.done, len(items))
+                add(result)
+                if result.examination is None:
+                    failed = True
+                    warn(f"{result.error} {CHOOSING}" if result.ambiguous else result.error)
+                    continue
+                numbers.append(result.examination.id)
+                if not as_json:
+                    say_examination(result.examination, result.item.label or "")
+        if report and numbers:
+            bench.examinations.report(numbers, report, progress)
+            warn(f"Wrote {report}.")
+    raise typer.Exit(int(failed))
+
+
+def batch(
+    manifest: Annotated[
+        Path,
+        typer.Argument(metavar="MANIFEST", help="A CSV file with `file` and `writer` columns."),
+    ],
+    engine: EngineOption = DEFAULT_ENGINE,
+    examiner: ExaminerOption = "",
+    as_json: JsonOption = False,
+    csv: CsvOption = None,
+    again: Annotated[
+        bool, typer.Option("--again", help="Also repeat what an earlier run examined.")
+    ] = False,
+    encoding: Annotated[str, typer.Option(metavar="NAME", help="The manifest's.")] = "utf-8-sig",
+    library: LibraryOption = None,
+) -> None:
+    """Examine the items of a manifest, on all cores.
+
+    Prints CSV unless --json or --csv is given. After an interruption, the same command carries on
+    where it stopped.
+    """
+    from dataclasses import replace
+
+    from sigapp.library.records import counted
+    from sigapp.report.tables import COLUMNS
+    from sigapp.workbench import read_manifest
+
+    rows = read_manifest(manifest, encoding)
+    items = (replace(item, case=replace(item.case, examiner=examiner)) for item in rows)
+    columns, total = (*COLUMNS, *rows.extra_columns), len(rows)
+    tally = Counter[str]()
+    with open_workbench(library) as bench, progress_bar() as progress:
+        _check_outputs(bench, [manifest], csv)
+        with _tables(csv, columns, as_json, print_csv=not (csv or as_json)) as add:
+            for result in bench.batch(items, engine=engine, resume=not again):
+                progress("Examining", result.done, total)
+                add(result)
+                tally.update(_kinds(result))
+                if result.error:
+                    warn(result.error)
+    counts = ", ".join(f"{tally[kind]:,} {kind}" for kind in _KINDS if tally[kind])
+    warn(f"{counted(total, 'item')}: {counts or 'nothing to do'}.")
+    raise typer.Exit(int(tally["unusable"] > 0))
+
+
+def locate(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A scan, photo or PDF.")],
+    as_json: JsonOption = False,
+    library: Annotated[Path | None, typer.Option(hidden=True)] = None,
+) -> None:
+    """List the signatures on a document, the likeliest first."""
+    from sigapp.imaging import reading
+
+    with progress_bar() as progress:
+        regions = reading.locate(file, progress)
+    if as_json:
+        keys = ("page", "x", "y", "width", "height", "confidence")
+        say_json([{key: getattr(region, key) for key in keys} for region in regions])
+    elif regions:
+        rows = [(one.page, ",".join(map(str, one.box)), f"{one.confidence:.0%}") for one in regions]
+        say_table(("Page", "Box", "Confidence"), rows)
+    else:
+        say(f"There is no signature on {file}.")
+
+
+def say_examination(record: Examination, file: str) -> None:
+    from sigapp.verdict.scale import odds
+
+    finding, item = record.finding, record.item
+    say(f"{file}: {finding.wording}")
+    say(
+        f"  Likelihood ratio {odds(finding.log10_lr)} by {finding.engine}; page {item.page}, "
+        f"box {','.join(map(str, item.box))}; examination {record.id}"
+    )
+    for note in finding.notes:
+        say(f"  Note: {note}")
+
+
+_KINDS = (
+    *("supporting a genuine signature", "supporting imitation or disguise", "inconclusive"),
+    *("unusable", "of them from an earlier run"),
+)
+
+
+def _kinds(result: BatchResult) -> Iterator[str]:
+    verdict = result.examination.finding.verdict.value if result.examination else "unusable"
+    yield {"genuine": _KINDS[0], "forged": _KINDS[1]}.get(verdict, verdict)
+    if result.resumed:
+        yield _KINDS[-1]
+
+
+def _each_file(asked: BatchItem, names: Iterable[str]) -> Iterator[BatchItem]:
+    from dataclasses import replace
+
+    from sigapp.imaging.document import files_in
+
+    for name in names:
+        try:
+            for file in files_in([name]):
+                yield replace(asked, file=file, label=name if file == Path(name) else str(file))
+        except InputError as error:
+            yield replace(asked, file=Path(name), label=name, problem=str(error))
+
+
+def _check_outputs(bench: Workbench, inputs: Sequence[Path], *outputs: Path | None) -> None:
+    """Before anything is examined, so that a slip costs neither a file nor the work."""
+    for output in filter(None, outputs):
+        bench.refuse_as_output(output)
+        if not output.parent.is_dir():
+            raise InputError(f"{output} cannot be written: there is no such folder.")
+        if output.exists() and any(one.exists() and one.samefile(output) for one in inputs):
+            raise InputError(f"{output} is one of the inputs; choose another file.")
+
+
+@contextmanager
+def _tables(
+    csv: Path | None,
+    columns: Sequence[str],
+    print_json: bool,
+    *,
+    print_csv: bool = False,
+    brief: bool = False,
+) -> Iterator[Callable[[BatchResult], None]]:
+    """Yields the function that sends a result to each table asked for."""
+    from sigapp.report.tables import RESULT_COLUMNS, CsvTable, JsonTable, table_file
+
+    with ExitStack() as stack:
+        saved = stack.enter_context(table_file(csv, columns)) if csv else None
+        printed: Table | None = None
+        if print_json or print_csv:
+            printed = JsonTable(sys.stdout) if print_json else CsvTable(sys.stdout, columns)
+            stack.callback(printed.finish)
+
+        def add(result: BatchResult) -> None:
+            row = result.row()
+            if saved:
+                saved.add(row)
+            if brief:
+                row = {
+                    key: row[key] for key in (("file", "error") if result.error else RESULT_COLUMNS)
+                }
+            if printed:
+                printed.add(row)
+
+        yield add

@@ -1,0 +1,38 @@
+"""The library's settings, and the calibrations that its user has adopted."""
+
+import sqlite3
+
+from sigapp.library import audit
+from sigapp.library.columns import read_settings, settings_text
+from sigapp.library.records import Settings
+
+_GENERAL = "general"
+_CALIBRATION = "calibration:"
+
+
+def _put(db: sqlite3.Connection, name: str, value: str | None, action: str) -> None:
+    db.execute("INSERT OR IGNORE INTO settings (name) VALUES (?)", [name])
+    db.execute("UPDATE settings SET value = ? WHERE name = ?", [value, name])
+    (row_id,) = db.execute("SELECT id FROM settings WHERE name = ?", [name]).fetchone()
+    audit.record(db, action, None, "settings", row_id)
+
+
+def load(db: sqlite3.Connection) -> Settings:
+    row = db.execute("SELECT value FROM settings WHERE name = ?", [_GENERAL]).fetchone()
+    return read_settings(row["value"]) if row else Settings()
+
+
+def save(db: sqlite3.Connection, settings: Settings) -> None:
+    _put(db, _GENERAL, settings_text(settings), "settings changed")
+
+
+def calibrations(db: sqlite3.Connection) -> dict[str, str]:
+    """Each one's JSON, by engine."""
+    query = "SELECT name, value FROM settings WHERE name LIKE ? AND value IS NOT NULL"
+    rows = db.execute(query, [f"{_CALIBRATION}%"])
+    return {name.removeprefix(_CALIBRATION): value for name, value in rows}
+
+
+def set_calibration(db: sqlite3.Connection, engine: str, text: str | None) -> None:
+    action = "calibration adopted" if text else "calibration removed"
+    _put(db, _CALIBRATION + engine, text, action)

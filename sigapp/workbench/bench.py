@@ -1,0 +1,112 @@
+"""The workbench, and the use cases that concern the library as a whole."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Generator, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from platformdirs import user_data_path
+
+from sigapp.engines import DEFAULT_ENGINE
+from sigapp.errors import InputError
+from sigapp.library import audit, erasure, integrity, settings, transfer
+from sigapp.library.database import Database, LibraryError
+from sigapp.library.records import Inspection, LogEntry, Settings
+from sigapp.progress import Progress, silent
+from sigapp.workbench.batch import Batch, BatchItem, BatchResult
+from sigapp.workbench.examinations import Examinations
+from sigapp.workbench.references import References
+from sigapp.workbench.roster import Roster, parse_calibrations
+from sigapp.workbench.writers import Writers
+
+if TYPE_CHECKING:
+    from sigapp.verdict.calibration import Calibration
+
+
+def default_library() -> Path:
+    named = os.environ.get("SIGAPP_LIBRARY")
+    return Path(named) if named else user_data_path("sigapp", appauthor=False) / "library.sigapp"
+
+
+class Workbench:
+    """An open library. Any thread may call it; bad input raises `InputError`."""
+
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        self.path = Path(path or default_library()).expanduser()
+        self._database = Database(self.path)
+        with suppress(LibraryError):  # `check` reports an erasure that still cannot be finished
+            erasure.scrub(self._database)
+        self._roster = Roster(self._database)
+        self.writers = Writers(self._database, self._roster)
+        self.references = References(self._database, self._roster)
+        self.examinations = Examinations(self._database, self._roster)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def batch(
+        self, items: Iterable[BatchItem], *, engine: str = DEFAULT_ENGINE, resume: bool = True
+    ) -> Generator[BatchResult, None, None]:
+        """Examine on all cores, yielding in order. Closing the generator cancels the rest.
+
+        With `resume`, an item that a batch has examined under the same conditions gets its stored
+        result.
+        """
+        return Batch(self._database, self._roster, self.examinations, engine, resume).run(items)
+
+    def settings(self) -> Settings:
+        with self._database.reading() as db:
+            return settings.load(db)
+
+    def save_settings(self, new: Settings) -> None:
+        if new.gmm_components is not None and new.gmm_components < 1:
+            raise InputError("The mixture needs at least one component.")
+        with self._database.writing() as db:
+            if new != settings.load(db):
+                settings.save(db, new)
+
+    def calibrations(self) -> dict[str, Calibration]:
+        """The user's own, by engine."""
+        with self._database.reading() as db:
+            return parse_calibrations(settings.calibrations(db).items())
+
+    def adopt_calibration(self, calibration: Calibration) -> None:
+        with self._database.writing() as db:
+            settings.set_calibration(db, calibration.engine, calibration.to_json())
+
+    def remove_calibration(self, engine: str) -> bool:
+        """Go back to the shipped calibration. Returns whether there was one to remove."""
+        with self._database.writing() as db:
+            adopted = engine in settings.calibrations(db)
+            if adopted:
+                settings.set_calibration(db, engine, None)
+            return adopted
+
+    def check(self, progress: Progress = silent) -> Inspection:
+        with self._database.reading() as db:
+            return integrity.inspect(db, progress)
+
+    def backup(self, path: str | os.PathLike[str], progress: Progress = silent) -> None:
+        """Copy the library as it stands at one moment, while others go on using it."""
+        transfer.backup(self._database, Path(path), progress)
+        # A full disk is a reason to make a backup, and must not make it look failed.
+        with suppress(LibraryError), self._database.writing() as db:
+            audit.record(db, "backup made")
+
+    def refuse_as_output(self, path: Path) -> None:
+        """Raise `InputError` if writing to `path` would destroy a library that is in use."""
+        self._database.refuse_as_output(path)
+
+    def log(self, limit: int | None = None) -> list[LogEntry]:
+        """Newest first."""
+        with self._database.reading() as db:
+            return audit.entries(db, limit)

@@ -1,0 +1,208 @@
+"""Enrolling a writer, and looking after their references."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import TYPE_CHECKING
+
+from sigapp.engines import DEFAULT_ENGINE
+from sigapp.errors import InputError
+from sigapp.imaging.region import Box, Edit
+from sigapp.library import documents, references, settings, writers
+from sigapp.library.database import Database
+from sigapp.library.records import Item, Reference, WriterKey, WriterRecord
+from sigapp.progress import Progress, in_parallel, silent
+from sigapp.workbench.reading import read
+from sigapp.workbench.roster import Roster, cache_ink, engine_for, item_of
+
+if TYPE_CHECKING:
+    from sigapp.imaging.document import Document, Source
+    from sigapp.imaging.ink import Signature
+    from sigapp.writer import ReferenceCheck, Writer
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    writer: WriterRecord
+    added: tuple[Reference, ...]
+    notes: tuple[str, ...]
+    support: str  # what this many references can support
+
+
+@dataclass(frozen=True, eq=False)
+class GalleryEntry:
+    reference: Reference
+    signature: Signature
+    check: ReferenceCheck | None  # None if set aside; its `duplicate_of` counts only the others
+
+    @property
+    def status(self) -> str:
+        if self.check is None:
+            return "set aside"
+        if self.check.duplicate_of is not None:
+            return "duplicate"
+        return "outlier" if self.check.outlier else "in use"
+
+
+@dataclass(frozen=True, eq=False)
+class Gallery:
+    writer: WriterRecord
+    entries: tuple[GalleryEntry, ...]
+    notes: tuple[str, ...]
+    support: str
+
+
+class References:
+    def __init__(self, database: Database, roster: Roster) -> None:
+        self._database, self._roster = database, roster
+
+    def add(
+        self,
+        writer: WriterKey,
+        sources: Iterable[Source],
+        *,
+        every: bool = False,
+        page: int | None = None,
+        box: Box | None = None,
+        edits: Sequence[Edit] = (),
+        signed_on: date | None = None,
+        source: str = "",
+        engine: str = DEFAULT_ENGINE,
+        synthetic: bool = False,
+        progress: Progress = silent,
+    ) -> Enrolment:
+        """Read and train, then store everything or nothing. An unknown name is created.
+
+        `every` takes all the signatures on each document, as for a specimen sheet.
+        """
+        with self._database.reading() as db:
+            known = writers.find(db, writer) if isinstance(writer, str) else writers.get(db, writer)
+            if known is None:
+                writers.name_columns(db, str(writer))
+            earlier = references.of(db, known.id) if known else []
+            chosen, adopted = settings.load(db), settings.calibrations(db)
+        trained = engine_for(engine, chosen)
+
+        def read_one(one: Source) -> tuple[bytes, list[Signature]]:
+            document, found = read(one, page, box, edits, every)
+            return document.data, found
+
+        scans = list(in_parallel(read_one, _expanded(sources), "Reading the scans", progress))
+        originals = {found[0].sha256: data for data, found in scans}
+        new, notes = _without_repeats([one for _, found in scans for one in found], earlier)
+        numbers = [reference.number for reference in earlier if not reference.set_aside]
+        old = self._roster.signatures(known.id, numbers, progress) if known else []
+
+        inks, models = self._roster.caches(None)
+        enrolled = self._roster.assemble([*old, *new], chosen, adopted.items(), models, progress)
+        enrolled.model(trained, progress)
+        for signature in new:
+            cache_ink(inks, signature)
+
+        progress("Saving", 0, 1)
+        with self._database.writing() as db:
+            # Another program may have enrolled, renamed or erased the writer meanwhile.
+            known = writers.get(db, known.id) if known else writers.find(db, writer)
+            writer_id = known.id if known else writers.create(db, str(writer), synthetic)
+            earlier = references.of(db, writer_id)
+            for signature in _without_repeats(new, earlier)[0]:
+                documents.store(db, signature.sha256, originals[signature.sha256])
+                references.add(db, writer_id, item_of(signature), signed_on, source)
+            inks.adopt(db, writer_id)
+            models.adopt(db, writer_id)
+            added = tuple(references.of(db, writer_id)[len(earlier) :])
+            record = writers.get(db, writer_id)
+        return Enrolment(record, added, (*notes, *enrolled.notes), _support(enrolled, engine))
+
+    def of(self, writer: WriterKey) -> list[Reference]:
+        """Those that are set aside too."""
+        with self._database.reading() as db:
+            return references.of(db, writers.get(db, writer).id)
+
+    def gallery(self, writer: WriterKey, progress: Progress = silent) -> Gallery:
+        """Each reference as cleaned, with how it agrees with the rest."""
+        with self._database.reading() as db:
+            record = writers.get(db, writer)
+            stored = references.of(db, record.id)
+        in_force = [reference for reference in stored if not reference.set_aside]
+        aside = [reference for reference in stored if reference.set_aside]
+        lifted = self._roster.signatures(record.id, [one.number for one in aside], progress)
+        entries = [GalleryEntry(*pair, None) for pair in zip(aside, lifted, strict=True)]
+        if not in_force:
+            return Gallery(record, tuple(entries), (), "No references are in use yet.")
+        numbers = tuple(reference.number for reference in in_force)
+        conditions = replace(self._roster.conditions(record.id), references=numbers)
+        enrolled = self._roster.writer(conditions, progress)
+        entries += map(GalleryEntry, in_force, enrolled.references, enrolled.checks)
+        entries.sort(key=lambda entry: entry.reference.number)
+        support = _support(enrolled, DEFAULT_ENGINE)
+        return Gallery(record, tuple(entries), tuple(enrolled.notes), support)
+
+    def set_aside(self, writer: WriterKey, *numbers: int) -> None:
+        self._update(writer, numbers, "reference set aside", set_aside=True)
+
+    def restore(self, writer: WriterKey, *numbers: int) -> None:
+        self._update(writer, numbers, "reference restored", set_aside=False)
+
+    def describe(self, writer: WriterKey, number: int, signed_on: date | None, source: str) -> None:
+        columns = references.provenance(signed_on, source)
+        self._update(writer, [number], "reference described", **columns)
+
+    def document(self, sha256: str, name: str) -> Document:
+        """Any stored original."""
+        return self._roster.document(sha256, name)
+
+    def enrolled(self, writer: WriterKey, progress: Progress = silent) -> Writer:
+        """The writer as now enrolled. What is examined with it directly is not recorded."""
+        return self._roster.writer(self._roster.conditions(writer), progress)
+
+    def _update(
+        self, writer: WriterKey, numbers: Sequence[int], action: str, **columns: object
+    ) -> None:
+        with self._database.writing() as db:
+            record = writers.get(db, writer)
+            for number in numbers:
+                references.update(db, record, number, action, **columns)
+
+
+def _expanded(sources: Iterable[Source]) -> list[Source]:
+    from sigapp.imaging.document import files_in
+
+    expanded: list[Source] = []
+    for source in sources:
+        expanded += files_in([source]) if isinstance(source, str | os.PathLike) else [source]
+    if not expanded:
+        raise InputError("There are no scans to enroll.")
+    return expanded
+
+
+def _without_repeats(
+    signatures: Sequence[Signature], earlier: Sequence[Reference]
+) -> tuple[list[Signature], list[str]]:
+    """Enrolling a folder again must add only what is new in it."""
+
+    def unnamed(item: Item) -> Item:
+        return replace(item, file="")
+
+    seen = {
+        unnamed(one.item): f"reference {one.number}{', which is set aside' * one.set_aside}"
+        for one in earlier
+    }
+    new, notes = [], []
+    for signature in signatures:
+        item = unnamed(item_of(signature))
+        if item in seen:
+            notes.append(f"{signature.name} was not added: it is a duplicate of {seen[item]}.")
+        else:
+            seen[item] = signature.name
+            new.append(signature)
+    return new, notes
+
+
+def _support(enrolled: Writer, engine: str) -> str:
+    from sigapp.verdict.calibration import support_statement
+
+    return support_statement(enrolled.calibration(engine), len(enrolled.used))

@@ -1,0 +1,183 @@
+"""Turns a writer's stored references into a `Writer`, and keeps the last few at hand."""
+
+from __future__ import annotations
+
+import hashlib
+import sqlite3
+import threading
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any
+
+from sigapp import __version__, imaging
+from sigapp.engines import get_engine
+from sigapp.errors import InputError
+from sigapp.library import documents, references, settings, writers
+from sigapp.library.columns import item_columns, to_json
+from sigapp.library.database import Database
+from sigapp.library.records import Item, Settings, WriterKey
+from sigapp.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from sigapp.engines.base import Engine
+    from sigapp.imaging.document import Document
+    from sigapp.imaging.ink import Signature
+    from sigapp.library.cache import Cache
+    from sigapp.verdict.calibration import Calibration
+    from sigapp.writer import Writer
+
+_AT_HAND = 8
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """Everything in the library on which a result for one writer depends."""
+
+    writer_id: int
+    references: tuple[int, ...]
+    settings: Settings
+    calibrations: tuple[tuple[str, str], ...]  # (engine, JSON)
+    name: str = field(compare=False)
+
+    @classmethod
+    def now(cls, db: sqlite3.Connection, key: WriterKey) -> Conditions:
+        writer = writers.get(db, key)
+        adopted = tuple(settings.calibrations(db).items())
+        numbers = references.in_force(db, writer.id)
+        return cls(writer.id, numbers, settings.load(db), adopted, writer.name)
+
+
+@dataclass
+class _Slot:
+    """Threads that want the same writer wait for one of them to load it."""
+
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    writer: Writer | None = None
+
+
+class Roster:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._slots = lru_cache(_AT_HAND)(lambda conditions: _Slot())
+        self._lock = threading.Lock()
+
+    def conditions(self, writer: WriterKey) -> Conditions:
+        with self._database.reading() as db:
+            return Conditions.now(db, writer)
+
+    def writer(self, conditions: Conditions, progress: Progress = silent) -> Writer:
+        if not conditions.references:
+            raise InputError(f"'{conditions.name}' has no references in use.")
+        with self._lock:
+            slot = self._slots(conditions)
+        with slot.lock:
+            if slot.writer is None:
+                signatures = self.signatures(conditions.writer_id, conditions.references, progress)
+                _, models = self.caches(conditions.writer_id)
+                slot.writer = self.assemble(
+                    signatures, conditions.settings, conditions.calibrations, models, progress
+                )
+            return slot.writer
+
+    def forget(self) -> None:
+        self._slots.cache_clear()
+
+    def caches(self, writer_id: int | None) -> tuple[Cache, Cache]:
+        """Of inks, and of models."""
+        from sigapp.library.cache import MODELS_KEPT, Cache
+
+        inks = Cache(self._database, "ink", writer_id)
+        return inks, Cache(self._database, "model", writer_id, MODELS_KEPT)
+
+    @staticmethod
+    def assemble(
+        signatures: Sequence[Signature],
+        chosen: Settings,
+        adopted: Iterable[tuple[str, str]],
+        models: Cache,
+        progress: Progress,
+    ) -> Writer:
+        from sigapp.writer import Writer
+
+        own = parse_calibrations(adopted)
+        return Writer(
+            signatures, calibrations=own, band=chosen.band, cache=models, progress=progress
+        )
+
+    def signatures(
+        self, writer_id: int, numbers: Sequence[int], progress: Progress = silent
+    ) -> list[Signature]:
+        """Those references as clean ink: from the cache, or else lifted from the originals."""
+        from sigapp.imaging.ink import Medium, Signature, unpack_ink
+
+        with self._database.reading() as db:
+            items = {found.number: found.item for found in references.of(db, writer_id)}
+        inks, _ = self.caches(writer_id)
+        document, signatures = None, []
+        for done, item in enumerate(items[number] for number in numbers):
+            progress("Loading the references", done, len(numbers))
+            if arrays := inks.get(_ink_key(item)):
+                ink, medium = unpack_ink(arrays), Medium(arrays["medium"].item())
+                place = (item.page, item.box, item.edits)
+                signatures.append(Signature(ink, item.file, item.sha256, *place, medium))
+                continue
+            if document is None or (document.sha256, document.name) != (item.sha256, item.file):
+                document = self.document(item.sha256, item.file)
+            signatures.append(lift_again(document, item))
+            cache_ink(inks, signatures[-1])
+        return signatures
+
+    def document(self, sha256: str, name: str) -> Document:
+        from sigapp.imaging.document import Document
+
+        with self._database.reading() as db:
+            data = documents.load(db, sha256, name)
+        return Document.from_bytes(data, name)
+
+
+def item_of(signature: Signature) -> Item:
+    return Item(signature.name, signature.sha256, signature.page, signature.box, signature.edits)
+
+
+def lift_again(document: Document, item: Item) -> Signature:
+    from sigapp.imaging.reading import read_signature
+
+    return read_signature(document, page=item.page, box=item.box, edits=item.edits)
+
+
+def cache_ink(inks: Cache, signature: Signature) -> None:
+    import numpy as np
+
+    from sigapp.imaging.ink import pack_ink
+
+    medium = np.array(signature.medium.value)
+    inks.put(_ink_key(item_of(signature)), pack_ink(signature.ink) | {"medium": medium})
+
+
+def _ink_key(item: Item) -> str:
+    return digest(imaging.LIFT_VERSION, item_columns(item) | {"file": None})
+
+
+def digest(*values: object) -> str:
+    """Names these values under this release."""
+    return hashlib.sha256(to_json([__version__, *values]).encode()).hexdigest()[:32]
+
+
+def parse_calibrations(texts: Iterable[tuple[str, str]]) -> dict[str, Calibration]:
+    from sigapp.verdict.calibration import Calibration
+
+    return {engine: Calibration.from_json(text) for engine, text in texts}
+
+
+def engine_for(name: str, chosen: Settings) -> Engine[Any, Any]:
+    if name == "gmm" and chosen.gmm_components:
+        return _mixture_engine(chosen.gmm_components)
+    return get_engine(name)
+
+
+@cache
+def _mixture_engine(components: int) -> Engine[Any, Any]:
+    from sigapp.engines.gmm.engine import create
+
+    return create(components=components)

@@ -1,0 +1,68 @@
+"""Looking after writers."""
+
+import os
+from pathlib import Path
+
+from sigapp.library import erasure, transfer, writers
+from sigapp.library.database import Database
+from sigapp.library.records import Erasure, WriterKey, WriterRecord
+from sigapp.workbench.roster import Roster
+
+
+class Writers:
+    def __init__(self, database: Database, roster: Roster) -> None:
+        self._database, self._roster = database, roster
+
+    def search(self, text: str = "", *, archived: bool = False) -> list[WriterRecord]:
+        """By name. Archived writers are left out unless asked for."""
+        with self._database.reading() as db:
+            return writers.search(db, text, archived)
+
+    def get(self, writer: WriterKey) -> WriterRecord:
+        with self._database.reading() as db:
+            return writers.get(db, writer)
+
+    def create(self, name: str) -> WriterRecord:
+        """A writer who has no references yet."""
+        with self._database.writing() as db:
+            return writers.get(db, writers.create(db, name))
+
+    def rename(self, writer: WriterKey, name: str) -> WriterRecord:
+        with self._database.writing() as db:
+            writer_id = writers.get(db, writer).id
+            columns = writers.name_columns(db, name, holder=writer_id)
+            writers.update(db, writer_id, "writer renamed", **columns)
+            return writers.get(db, writer_id)
+
+    def set_archived(self, writer: WriterKey, archived: bool) -> WriterRecord:
+        action = "writer archived" if archived else "writer taken out of the archive"
+        return self._update(writer, action, archived=archived)
+
+    def set_hold(self, writer: WriterKey, on_hold: bool) -> WriterRecord:
+        action = "legal hold placed" if on_hold else "legal hold lifted"
+        return self._update(writer, action, on_hold=on_hold)
+
+    def preview_erasure(self, writer: WriterKey) -> Erasure:
+        """What `erase` would remove and keep. Both refuse a writer who is on legal hold."""
+        with self._database.reading() as db:
+            return erasure.preview(db, writer)
+
+    def erase(self, writer: WriterKey) -> Erasure:
+        """This rewrites the whole file, so it takes about as long as a backup."""
+        try:
+            return erasure.erase(self._database, writer)
+        finally:
+            self._roster.forget()
+
+    def export(self, writer: WriterKey, path: str | os.PathLike[str]) -> None:
+        transfer.export_writer(self._database, writer, Path(path))
+
+    def import_(self, path: str | os.PathLike[str], name: str | None = None) -> WriterRecord:
+        """Add an exported writer, under `name` if their own is taken."""
+        return transfer.import_writer(self._database, Path(path), name)
+
+    def _update(self, writer: WriterKey, action: str, **columns: object) -> WriterRecord:
+        with self._database.writing() as db:
+            writer_id = writers.get(db, writer).id
+            writers.update(db, writer_id, action, **columns)
+            return writers.get(db, writer_id)
