@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from itertools import islice
 
 import numpy as np
 
@@ -72,7 +73,9 @@ class FingerprintIndex:
         self._append(db.execute(f"{select} WHERE examination_id > ?", [self._newest]), width)
 
     def _append(self, rows: sqlite3.Cursor, width: int) -> None:
-        while some := rows.fetchmany(1024):
+        # A key of another size was made by another release, and cannot be compared.
+        comparable = (row for row in rows if len(row["key"]) == 4 * width)
+        while some := list(islice(comparable, 1024)):
             numbers, keys = zip(*some, strict=True)
             start, end = self._count, self._count + len(some)
             if end > len(self._numbers):

@@ -229,6 +229,7 @@ class Examinations:
             results = [examined.result, *(other.result for other in others if other.result)]
             return Dossier(
                 record=record,
+                document=examined.document,
                 references=tuple(zip(in_force, examined.writer.references, strict=True)),
                 attempts=tuple(self.attempts(number)),
                 results={result.engine: result for result in results},

@@ -1,0 +1,3 @@
+from tests.workbench.support import bench, library
+
+__all__ = ["bench", "library"]

@@ -1,0 +1,33 @@
+import csv
+import json
+
+import pytest
+
+from sigapp.report.tables import write_table
+
+
+def test_cells_that_start_like_a_formula_stay_text_and_numbers_stay_numbers(tmp_path):
+    texts = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\tx", " =1"]
+    plain = [-1.5, "-12.50", 'O"Neil, 王\nsecond line']
+    write_table(tmp_path / "t.csv", ({"=h": cell} for cell in texts + plain), columns=["=h"])
+    with (tmp_path / "t.csv").open(encoding="utf-8-sig", newline="") as stream:
+        cells = [cell for (cell,) in csv.reader(stream)]
+    assert cells == [*(f"'{text}" for text in ["=h", *texts]), *map(str, plain)]
+
+
+@pytest.mark.parametrize("rows", [[], [{"file": "=王", "box": [1, 2]}, {"error": "x"}]])
+def test_json_keeps_values_as_they_are(tmp_path, rows):
+    write_table(tmp_path / "t.json", rows)
+    assert json.loads((tmp_path / "t.json").read_bytes()) == rows
+
+
+def test_an_interrupted_table_leaves_the_earlier_file(tmp_path):
+    def rows():
+        yield {"file": "a"}
+        raise KeyboardInterrupt
+
+    path = tmp_path / "t.csv"
+    path.write_text("earlier")
+    with pytest.raises(KeyboardInterrupt):
+        write_table(path, rows())
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("earlier", [path])
