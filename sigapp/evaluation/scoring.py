@@ -1,0 +1,137 @@
+"""One pass over the corpora. Only one writer's ink is in memory, and it serves every task."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from sigapp import __version__
+from sigapp.engines import get_engine
+from sigapp.engines.base import Engine
+from sigapp.errors import InputError
+from sigapp.evaluation import held_out
+from sigapp.evaluation.corpus import Corpus, CorpusWriter, Kind, Sample
+from sigapp.evaluation.probes import probe
+from sigapp.evaluation.protocol import Protocol, can_supply
+from sigapp.evaluation.sitting import Reading, Scored, Sitting
+from sigapp.evaluation.trial_store import TrialStore
+from sigapp.imaging.reading import read_signature
+from sigapp.progress import Progress, in_parallel, silent
+from sigapp.verdict.calibration import pipeline_of
+
+Task = tuple[Engine[Any, Any], int]
+"""An engine and a number of references."""
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """What is scored, and how. Studies that share a store share their trials."""
+
+    corpora: tuple[Corpus, ...]
+    protocol: Protocol = field(default_factory=Protocol)
+    networks: tuple[held_out.Network, ...] = ()
+    store: TrialStore = field(default_factory=dict)
+
+    def network_for(self, corpus: Corpus, writer: CorpusWriter) -> held_out.Network | None:
+        name = f"{corpus.name}/{writer.name}"
+        return next((network for network in self.networks if name in network.writers), None)
+
+
+def score(study: Study, tasks: Sequence[Task], progress: Progress = silent) -> dict[Task, Scored]:
+    parts: dict[Task, list[Scored]] = defaultdict(list)
+    done, total = 0, sum(len(corpus.writers) for corpus in study.corpora)
+    for corpus in study.corpora:
+        scorer = _CorpusScorer(study, corpus, tasks)
+        activity = f"Scoring the writers of {corpus.name}"
+        for writer in corpus.writers:
+            for task, scored in scorer.score(writer, _steady(progress, activity, done, total)):
+                parts[task].append(scored)
+            done += 1
+        progress(activity, done, total)
+    listed = [Scored(None, corpus.omissions) for corpus in study.corpora]
+    return {task: Scored.joined(parts[task] + listed).measurable() for task in tasks}
+
+
+def _steady(progress: Progress, activity: str, done: int, total: int) -> Progress:
+    """Counts whole writers, yet gives a chance to cancel after each of a writer's files."""
+    return lambda *_: progress(activity, done, total)
+
+
+class _CorpusScorer:
+    def __init__(self, study: Study, corpus: Corpus, tasks: Sequence[Task]) -> None:
+        self._study, self._corpus, self._tasks = study, corpus, tasks
+        self._strangers = study.protocol.strangers(corpus)
+        self._read_stranger = cache(_read)
+
+    def score(self, writer: CorpusWriter, progress: Progress) -> list[tuple[Task, Scored]]:
+        """From the store where it has them, and otherwise afresh."""
+        progress("", 0, 0)
+        store, names = self._study.store, (self._corpus.name, writer.name)
+        network = self._study.network_for(self._corpus, writer)
+        checker = network.engine if network else get_engine(held_out.ENGINE)
+        samples = {count: self._samples(writer, count) for _, count in self._tasks}
+        found, pending = [], []
+        for task in self._tasks:
+            engine, count = task
+            group = network.name if network and engine.name == held_out.ENGINE else ""
+            scorer = checker if group else engine
+            key = _key((scorer, checker), (*names, group, count), samples[count])
+            if stored := store.get(key):
+                found.append((task, Scored.unpack(stored)))
+            else:
+                pending.append((task, scorer, group, key))
+
+        sittings = {
+            count: Sitting(*names, count, samples[count], engines)
+            for count in samples
+            if (engines := [scorer for task, scorer, _, _ in pending if task[1] == count])
+        }
+        self._hold(list(sittings.values()), checker, progress)
+        for task, scorer, group, key in pending:
+            scored = sittings[task[1]].scored(scorer, group)
+            store[key] = scored.pack()
+            found.append((task, scored))
+        return found
+
+    def _samples(self, writer: CorpusWriter, count: int) -> list[Sample]:
+        protocol = self._study.protocol
+        if not can_supply(writer, count):
+            return []
+        return protocol.draw(writer, count) + protocol.random_forgeries(writer, self._strangers)
+
+    def _hold(self, sittings: list[Sitting], checker: Engine[Any, Any], progress: Progress) -> None:
+        def read(sample: Sample) -> Reading:
+            return self._read_stranger(sample) if sample.kind == Kind.RANDOM else _read(sample)
+
+        def examine(sample: Sample) -> None:
+            for sitting in sittings:
+                sitting.examine(sample)
+
+        samples = list(dict.fromkeys(sample for sitting in sittings for sample in sitting.samples))
+        readings = dict(zip(samples, in_parallel(read, samples, "", progress), strict=True))
+        list(in_parallel(lambda sitting: sitting.enroll(readings, checker), sittings, "", progress))
+        list(in_parallel(examine, samples, "", progress))
+
+
+def _read(sample: Sample) -> Reading:
+    try:
+        return read_signature(sample.path)
+    except InputError as error:
+        return str(error)
+
+
+def _key(
+    engines: Sequence[Engine[Any, Any]], labels: tuple[object, ...], samples: Sequence[Sample]
+) -> str:
+    contents = [(sample.file, sample.kind.value, sample.sha256) for sample in samples]
+    described = ascii((__version__, list(map(_behaviour, engines)), labels, contents))
+    return hashlib.sha256(described.encode()).hexdigest()[:32]
+
+
+@cache
+def _behaviour(engine: Engine[Any, Any]) -> str:
+    """Differs for other weights or other code, even under the same version."""
+    measures = [comparison.measures.round(4).tolist() for comparison in probe(engine, {})]
+    return f"{pipeline_of(engine)} {measures}"
