@@ -71,9 +71,10 @@ def evaluate(
     from sigapp.cli.figures import say_evaluation
     from sigapp.evaluation import evaluating
     from sigapp.workbench.evaluating import make_folder, save_evaluations, summary
+    from sigapp.workbench.roster import engine_for
 
     with open_workbench(library) as bench:
-        engines = [bench.engine(name) for name in names]
+        engines = [engine_for(name, bench.settings()) for name in names]
         calibrations, band = bench.calibrations(), bench.settings().band
     with progress_bar() as progress:
         study = _study(corpora, seed, writers, questioned, trials, held_out, progress)
@@ -137,13 +138,14 @@ def calibrate(
     from sigapp.evaluation import calibrating
     from sigapp.evaluation.protocol import COUNTS
     from sigapp.workbench.evaluating import make_folder, write_file
+    from sigapp.workbench.roster import engine_for
 
     if output:
         engines = [get_engine(name) for name in names]
         make_folder(output)
     else:
         with open_workbench(library) as bench:
-            engines = [bench.engine(name) for name in names]
+            engines = [engine_for(name, bench.settings()) for name in names]
     with progress_bar() as progress:
         study = _study(corpora, seed, writers, questioned, trials, held_out, progress)
         numbers = [n for count in counts for n in (COUNTS if count is None else [count])]
@@ -163,9 +165,7 @@ def calibrate(
 
 def _remove(engines: Sequence[str], library: Path | None) -> None:
     with open_workbench(library) as bench:
-        own = [engine for engine in engines if engine in bench.calibrations()]
-        for engine in own:
-            bench.remove_calibration(engine)
+        own = [engine for engine in engines if bench.remove_calibration(engine)]
     removed = f"Removed the library's calibration of {', '.join(own)}"
     say(f"{removed if own else 'There was nothing to remove'}; the shipped one is in force.")
 

@@ -13,8 +13,8 @@ MAX_FALSE_ACCEPTS = 0.01
 MAX_FALSE_REJECTS = 0.015
 MAX_RANDOM_ACCEPTS = 0.001
 
-_AIM = 0.75  # the share of each limit that the fitted writers may use; new ones will differ
-_CAUTION = 4.0  # further spreads by which a verdict's threshold recedes, divided by the writers
+_AIM = 0.85  # the share of each limit that the fitted writers may use; new ones will differ
+_CAUTION = 1.6  # the standard errors, counted in writers, by which a verdict's threshold recedes
 _KINSHIP = 0.2  # how far one writer's errors go together, as a correlation
 _TURN = 0.4  # the log10 ratio within which the curve changes slope
 _SMALLEST_CAP = 0.05
@@ -50,7 +50,8 @@ class Scores:
 
     def rarely_reached(self, limit: float) -> float:
         """A score that no more than this share of new writers' signatures should reach."""
-        return self.quantile(1 - _AIM * limit) + _CAUTION * self.spread / self.effective_writers
+        standard_error = self.spread / float(np.sqrt(self.effective_writers))
+        return self.quantile(1 - _AIM * limit) + _CAUTION * standard_error
 
 
 def fit_curve(
