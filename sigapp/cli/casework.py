@@ -22,9 +22,7 @@ LARGEST_NUMBER = 2**63 - 1
 
 
 def history(
-    name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="Only this writer's.")
-    ] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="Only this writer's.")] = None,
     case: Annotated[str | None, typer.Option(metavar="TEXT", help="Only this case's.")] = None,
     limit: Annotated[
         int | None, typer.Option(min=1, max=LARGEST_NUMBER, metavar="N", help="Only the latest N.")
@@ -59,7 +57,7 @@ def opinion(
         int, typer.Argument(min=1, max=LARGEST_NUMBER, metavar="EXAMINATION", help="Its number.")
     ],
     verdict: Annotated[Verdict, typer.Argument(metavar="|".join(Verdict))],
-    text: Annotated[str, typer.Argument(metavar="[REASONS]")] = "",
+    text: Annotated[str, typer.Argument(metavar="REASONS")] = "",
     examiner: ExaminerOption = "",
     library: LibraryOption = None,
 ) -> None:
@@ -72,7 +70,7 @@ def opinion(
 def report(
     examinations: Annotated[
         list[int],
-        typer.Argument(min=1, max=LARGEST_NUMBER, metavar="EXAMINATION...", help="Their numbers."),
+        typer.Argument(min=1, max=LARGEST_NUMBER, metavar="EXAMINATION", help="Their numbers."),
     ],
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The PDF to write.")],
     library: LibraryOption = None,

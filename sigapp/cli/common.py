@@ -34,7 +34,7 @@ def _known_engine(name: str) -> str:
 
 NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="The writer.")]
 FilesArgument = Annotated[
-    list[str], typer.Argument(metavar="FILE...", help="Scans, photos, PDFs, or folders of them.")
+    list[str], typer.Argument(metavar="FILE", help="Scans, photos, PDFs, or folders of them.")
 ]
 LibraryOption = Annotated[
     Path | None,

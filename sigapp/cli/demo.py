@@ -35,12 +35,12 @@ def demo(
         if not window or os.environ.get("QT_QPA_PLATFORM") in ("offscreen", "minimal"):
             return
 
-        from sigapp.gui.launch import display_problem, launch
+        from sigapp.gui.display import display_problem
 
         if problem := display_problem():
             say(f"\nThe window stays closed. {problem}")
             return
-        first = samples[0].writer
-        raise typer.Exit(
-            launch(bench.path, first, [one.file for one in samples if one.writer == first])
-        )
+
+        from sigapp.gui.launch import launch
+
+        raise typer.Exit(launch(bench.path, demo_folder=Path(scratch)))

@@ -22,7 +22,7 @@ NewFileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="The file 
 
 
 def writers(
-    search: Annotated[str, typer.Argument(metavar="[SEARCH]", help="Parts of a name.")] = "",
+    search: Annotated[str, typer.Argument(metavar="SEARCH", help="Parts of a name.")] = "",
     archived: Annotated[bool, typer.Option("--archived", help="Include the archive.")] = False,
     as_json: JsonOption = False,
     library: LibraryOption = None,
@@ -89,7 +89,7 @@ def erase(
 
 
 def export(name: NameArgument, file: NewFileArgument, library: LibraryOption = None) -> None:
-    """Write one writer, with their scans and examinations, to a file."""
+    """Write one writer's scans and examinations to a file."""
     with open_workbench(library) as bench:
         bench.writers.export(name, file)
     say(f"Wrote {file}.")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import typst
 
@@ -15,8 +15,6 @@ from sigapp.library.columns import to_json
 from sigapp.library.files import replacing
 from sigapp.report.content import Dossier, describe, standing_text, utc
 from sigapp.report.figures import Figures
-
-_STANDARD = "a-2b"  # PDF/A also refuses a character without a glyph, where PDF prints a blank box
 
 
 def write_report(path: Path, dossiers: Iterable[Dossier]) -> None:
@@ -37,8 +35,8 @@ def write_report(path: Path, dossiers: Iterable[Dossier]) -> None:
 def _typeset(files: dict[str, bytes], data: str, fonts: typst.Fonts) -> bytes:
     project: Any = files  # typst takes a project in memory, though its type hints do not say so
     inputs = {"data": data}
-    pdf = typst.compile(project, font_paths=fonts, sys_inputs=inputs, pdf_standards=[_STANDARD])
-    return cast(bytes, pdf)
+    # PDF/A also refuses a character without a glyph, where plain PDF would print a blank box.
+    return typst.compile(project, font_paths=fonts, sys_inputs=inputs, pdf_standards=["a-2b"])
 
 
 def _spelled_out(data: str, fonts: typst.Fonts) -> str:

@@ -21,7 +21,8 @@ from sigapp.workbench.roster import Roster, cache_ink, engine_for, item_of
 if TYPE_CHECKING:
     from sigapp.imaging.document import Document, Source
     from sigapp.imaging.ink import Signature
-    from sigapp.writer import ReferenceCheck, Writer
+    from sigapp.safeguards.references import ReferenceCheck
+    from sigapp.writer import Writer
 
 
 @dataclass(frozen=True)

@@ -165,7 +165,8 @@ def test_the_demo_leaves_the_users_library_alone(run, tmp_path):
 def test_help_loads_nothing_heavy():
     code = """
         import atexit, sys
-        atexit.register(lambda: print("loaded:", *{"numpy", "PySide6", "sqlite3"} & set(sys.modules)))
+        heavy = {"numpy", "PySide6", "sqlite3"}
+        atexit.register(lambda: print("loaded:", *heavy & set(sys.modules)))
         import sigapp.__main__
     """
     output, _ = start(code, "--help").communicate()

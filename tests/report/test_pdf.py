@@ -35,7 +35,7 @@ def test_the_report_holds_the_record_and_every_attempt(bench, tmp_path):
     text = report_text(bench, [2], tmp_path / "report.pdf")
     unedited, record = bench.examinations.attempts(2)
     assert len(record.second_opinions) == 2
-    assert [] == missing(
+    assert not missing(
         text,
         *(markup, "2026/17", "= Q_1_", "R. Vos", "#import <x>: fluent", *PROPOSITIONS, CAVEATS[0]),
         *(record.item.sha256, *(known.item.sha256 for known in bench.references.of(markup))),
