@@ -1,8 +1,9 @@
 """What every engine provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import wraps
 from typing import Any, Generic, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -15,6 +16,19 @@ Model = TypeVar("Model")
 
 Tuning = Mapping[str, Any]
 """What an engine fits on other writers for one number of references, as JSON. May be empty."""
+
+
+def once_per_ink(derive: Callable[[Ink], Features]) -> Callable[[Ink], Features]:
+    """Keep what `derive` returns for as long as the ink is in use. It must not refer to the ink."""
+    known: WeakKeyDictionary[Ink, Features] = WeakKeyDictionary()
+
+    @wraps(derive)
+    def remembered(ink: Ink) -> Features:
+        if ink not in known:
+            known[ink] = derive(ink)
+        return known[ink]
+
+    return remembered
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,17 +46,11 @@ class Engine(ABC, Generic[Features, Model]):
     min_references: int
 
     def __init__(self) -> None:
-        self._described: WeakKeyDictionary[Ink, Features] = WeakKeyDictionary()
-
-    def features(self, ink: Ink) -> Features:
-        """`describe`, computed once for as long as the ink is in use."""
-        if ink not in self._described:
-            self._described[ink] = self.describe(ink)
-        return self._described[ink]
+        self.features = once_per_ink(self.describe)
 
     @abstractmethod
     def describe(self, ink: Ink) -> Features:
-        """Everything that depends on one signature alone. It must not refer to `ink` itself."""
+        """Everything that depends on one signature alone; `features` remembers it."""
 
     @abstractmethod
     def train(self, references: Sequence[Ink], progress: Progress = silent) -> Model: ...

@@ -1,0 +1,182 @@
+"""Joins references, engines, safeguards and calibration into verdicts."""
+
+import hashlib
+import os
+import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Protocol
+
+from sigapp import imaging
+from sigapp.arrays import Arrays
+from sigapp.engines import DEFAULT_ENGINE, get_engine
+from sigapp.engines.base import Engine
+from sigapp.engines.strokes.engine import StrokesEngine
+from sigapp.errors import InputError
+from sigapp.imaging.document import Source, files_in
+from sigapp.imaging.ink import Signature
+from sigapp.imaging.reading import read_signature
+from sigapp.imaging.region import Box, Edit
+from sigapp.progress import Progress, in_parallel, silent
+from sigapp.safeguards.cautions import cautions
+from sigapp.safeguards.copies import fingerprint
+from sigapp.safeguards.references import ReferenceSet, survey_references
+from sigapp.verdict.calibration import Calibration, shipped_calibration
+from sigapp.verdict.scale import Band, judge
+from sigapp.writer.result import Result
+
+AnyEngine = Engine[Any, Any]
+_DEFAULT_BAND = Band()
+
+
+class ModelCache(Protocol):
+    """Keeps trained models. A key covers the references and every version that matters."""
+
+    def get(self, key: str) -> Arrays | None: ...
+
+    def put(self, key: str, arrays: Arrays) -> None: ...
+
+
+class Writer:
+    """One person's references. Each engine is trained when first needed. Thread-safe."""
+
+    def __init__(
+        self,
+        references: Sequence[Signature],
+        engine: str | AnyEngine = DEFAULT_ENGINE,
+        *,
+        calibrations: Mapping[str, Calibration] | None = None,
+        band: Band = _DEFAULT_BAND,
+        cache: ModelCache | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        if not references:
+            raise InputError("A writer needs at least one reference signature.")
+        self.references = tuple(references)
+        self.engine = get_engine(engine) if isinstance(engine, str) else engine
+        self.band = band
+        self._calibrations = dict(calibrations or {})
+        self._cache = cache
+        self._models: dict[tuple[str, str], Any] = {}
+        self._training = threading.Lock()
+
+        strokes = self.engine if self.engine.name == "strokes" else get_engine("strokes")
+        assert isinstance(strokes, StrokesEngine)
+        survey = self._cached(
+            f"survey {strokes.version}",
+            self.references,
+            lambda: survey_references(self.references, strokes, progress),
+        )
+        self._set = ReferenceSet.from_survey(self.references, survey)
+        self.checks = self._set.checks
+        self.used = self._set.used
+        self.notes = tuple(check.note for check in self.checks if check.note)
+
+    def model(self, engine: str | AnyEngine | None = None, progress: Progress = silent) -> Any:
+        chosen = self._engine(engine)
+        if len(self.used) < chosen.min_references:
+            names = ", ".join(reference.name for reference in self.used)
+            raise InputError(
+                f"The {chosen.name} engine needs at least {chosen.min_references} different "
+                f"references, and has only {len(self.used)}: {names}."
+            )
+        key = chosen.name, chosen.version
+        if key not in self._models:
+            with self._training:
+                if key not in self._models:
+                    self._models[key] = self._train(chosen, progress)
+        return self._models[key]
+
+    def verify(
+        self,
+        source: Source,
+        *,
+        page: int | None = None,
+        box: Box | None = None,
+        edits: Sequence[Edit] = (),
+        engine: str | AnyEngine | None = None,
+    ) -> Result:
+        """Examine the one signature in a file; `page` and `box` choose among several."""
+        return self.examine(read_signature(source, page=page, box=box, edits=edits), engine)
+
+    def examine(self, signature: Signature, engine: str | AnyEngine | None = None) -> Result:
+        chosen, count = self._engine(engine), len(self.used)
+        calibration, calibration_notes = self._calibration(chosen)
+        comparison = chosen.compare(self.model(chosen), signature.ink, calibration.tuning(count))
+        found = cautions(signature, self._set)
+        flags = frozenset(flag for flag, _ in found) | signature.ink.flags
+        log10_lr, verdict = judge(calibration.log10_lr(comparison.score, count), flags, self.band)
+        return Result(
+            verdict=verdict,
+            score=float(comparison.score),
+            log10_lr=log10_lr,
+            flags=flags,
+            notes=(*(note for _, note in found), *signature.ink.notes, *calibration_notes),
+            engine=chosen.name,
+            engine_version=chosen.version,
+            calibration=calibration,
+            band=self.band,
+            signature=signature,
+            references=self.used,
+            measures=comparison.measures,
+            evidence=comparison.evidence,
+            fingerprint=fingerprint(signature.ink),
+        )
+
+    def _engine(self, engine: str | AnyEngine | None) -> AnyEngine:
+        if engine is None or engine == self.engine.name:
+            return self.engine
+        return get_engine(engine) if isinstance(engine, str) else engine
+
+    def _calibration(self, engine: AnyEngine) -> tuple[Calibration, tuple[str, ...]]:
+        own = self._calibrations.get(engine.name)
+        if own is None:
+            return shipped_calibration(engine.name), ()
+        if own.is_current(engine):
+            return own, ()
+        note = (
+            "Your own calibration was fitted with another version or other settings, so the "
+            "shipped one was used; calibrate again."
+        )
+        return shipped_calibration(engine.name), (note,)
+
+    def _train(self, engine: AnyEngine, progress: Progress) -> Any:
+        inks = [reference.ink for reference in self.used]
+        if self._cache is None:
+            return engine.train(inks, progress)
+        what = f"{engine.name} {engine.version}"
+        return engine.unpack(
+            self._cached(what, self.used, lambda: engine.pack(engine.train(inks, progress)))
+        )
+
+    def _cached(
+        self, what: str, references: Sequence[Signature], compute: Callable[[], Arrays]
+    ) -> Arrays:
+        if self._cache is None:
+            return compute()
+        identities = [(each.sha256, each.page, each.box, each.edits) for each in references]
+        digest = hashlib.sha256(repr((imaging.LIFT_VERSION, identities)).encode()).hexdigest()
+        key = f"{what} {digest}"
+        arrays = self._cache.get(key)
+        if arrays is None:
+            arrays = compute()
+            self._cache.put(key, arrays)
+        return arrays
+
+
+def enroll(
+    paths: Source | Iterable[Source],
+    engine: str | AnyEngine = DEFAULT_ENGINE,
+    *,
+    band: Band = _DEFAULT_BAND,
+    progress: Progress = silent,
+) -> Writer:
+    """Learn a writer from known signatures: files, folders, regions, images or arrays."""
+    # An array is iterable too, but it is one image.
+    several = isinstance(paths, Iterable) and not (isinstance(paths, str) or hasattr(paths, "ndim"))
+    sources: list[Any] = []
+    for source in paths if several else [paths]:  # type: ignore[union-attr]
+        sources += files_in([source]) if isinstance(source, str | os.PathLike) else [source]
+    references = list(in_parallel(read_signature, sources, "Reading references", progress))
+    writer = Writer(references, engine, band=band, progress=progress)
+    writer.model(progress=progress)
+    return writer
