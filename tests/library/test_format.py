@@ -12,7 +12,7 @@ from sigapp.library import schema
 from sigapp.workbench import Workbench
 from tests.workbench.support import ANA, scan
 
-FORMAT_1 = Path(__file__).with_name("format-1.sigapp")
+FORMAT_1 = Path(__file__).with_name("format-1.sqlite")
 
 
 def version_of(path):
