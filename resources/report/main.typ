@@ -55,37 +55,38 @@
   ]
   The ratio says how much more probable the observed likeness is under A than under B. It is not
   the probability of either. Ratios #exam.band_words count as inconclusive.
-  #list(..finding.notes.map(given))
-  #if exam.edits != none [- The ink was cleaned by hand; section 4 has the result without that.]
-  #if exam.disagreement [- *The engines disagree*; see section 6.]
-  #if exam.opinions != () [
-    - The examiner's own opinion, in section 9: *#lower(exam.opinions.last().wording)*.
-  ]
+  Sections 6 and 7 give the error rates and the limits, which are part of this result.
+  #list(
+    ..finding.notes.map(given),
+    ..if exam.edits != none { ([The ink was cleaned by hand; section 8 lists every attempt.],) },
+    ..if exam.disagreement { ([*The engines disagree*; see section 5.],) },
+  )
   #if not exam.reproduced {
     notice[
-      *The pictures were drawn by a later version of the software*, which scores this signature
-      differently. The result and its figures are those recorded on #exam.made.
+      *The software or its calibration has changed*, and now scores this signature differently. The
+      result is the one recorded on #exam.made; the pictures were drawn for this report.
     ]
   }
 ]
 
 #let items(exam) = [
   = The items
-  #let entry(item, remarks) = [
-    #given(item.file) #h(4pt) #small((item.place, ..remarks).map(given).join("; ")) \
-    #hash(item.sha256)
-  ]
+  #let entry(item, remarks) = (
+    [#given(item.file) \ #hash(item.sha256)],
+    small[#item.place#if remarks != () [ \ #remarks.map(given).join("; ")]],
+  )
   #listing(
-    (auto, 1fr),
-    ([Item], [File, place on it (x, y, width and height in pixels), and SHA-256 of the whole file]),
+    (auto, 97mm, 1fr),
+    ([Item], [File, and its SHA-256], [Place and origin]),
     (
-      ([Questioned], entry(exam.item, ())),
+      ([Questioned], ..entry(exam.item, ())),
       ..exam.references.map(known => (
         [Reference #known.number#if not known.used [ \ #small[not used]]],
-        entry(known, known.remarks),
+        ..entry(known, known.remarks),
       )),
     ),
   )
+  #small[A box is x, y, width and height, in pixels of the upright page; at 300 dpi for a PDF.]
 ]
 
 #let preparation(exam) = [
@@ -97,7 +98,7 @@
     (figures.questioned, [As compared]),
   ).filter(((file, _)) => file != none)
   #grid(columns: (1fr,) * plates.len(), gutter: 10pt, ..plates.map(one => plate(..one, height: 28mm)))
-  The original is stored unaltered. These steps were taken on a copy:
+  #block(sticky: true)[The original is stored unaltered. These steps were taken on a copy:]
   #enum(..exam.steps, ..if exam.edits != none { ([The examiner applied #exam.edits by hand.],) })
   #if exam.attempts.len() == 1 [This signature has been examined once against this writer.] else [
     #block(sticky: true)[This signature has been examined #exam.attempts.len() times against this writer:]
@@ -120,7 +121,7 @@
   = The comparison
   #let figures = exam.figures
   #grid(
-    columns: (1fr,) * 4, gutter: 7pt,
+    columns: (1fr,) * if exam.references.len() < 12 { 4 } else { 5 }, gutter: 7pt,
     plate(figures.questioned, height: 17mm, edge: 1.2pt + ink)[*Questioned*],
     ..exam.references.zip(figures.references).map(((known, file)) => plate(file, height: 17mm)[
       Reference #known.number#if not known.used [, not used]
@@ -149,7 +150,7 @@
     ratios are not independent and must not be multiplied.
   ]
   #listing(
-    (1.5fr, 1.2fr, auto, auto, auto),
+    (1.7fr, 1.2fr, auto, auto, 19mm),
     ([Engine], [Result], [Ratio], [Score], [Equal error rate]),
     (
       ..exam.engines.map(one => (
@@ -191,8 +192,8 @@
     #if opinion.text != "" { block(given(opinion.text)) }
   ]
   #block(breakable: false, {
-    writing-lines(if exam.opinions == () { 5 } else { 2 })
-    v(34pt)
+    writing-lines(if exam.opinions == () { 3 } else { 1 })
+    v(26pt)
     grid(
       columns: (1.2fr, 1.4fr, 0.8fr), column-gutter: 16pt, inset: (top: 5pt),
       stroke: (top: 0.6pt + ink), ..([Name], [Signature], [Date]).map(small),
@@ -214,10 +215,7 @@
   )
   counter(page).update(1)
   counter(heading).update(0)
-  front(exam)
-  question(exam)
-  result(exam)
-  pagebreak(weak: true)
-  for section in (items, preparation, comparison, engines, reliability, conclusion) { section(exam) }
+  let summary = (front, question, result, conclusion)
+  for section in summary + (comparison, engines, reliability, preparation, items) { section(exam) }
   [#metadata(none)#last]
 }

@@ -8,7 +8,7 @@
 #let verdict-colours = (genuine: rgb("#144e96"), forged: rgb("#b04a06"), inconclusive: muted)
 
 #let small(body) = text(size: 8.5pt, fill: muted, body)
-#let hash(digits) = text(font: "DejaVu Sans Mono", size: 7.2pt, fill: muted, digits)
+#let hash(digits) = text(font: "DejaVu Sans Mono", size: 6.8pt, fill: muted, digits)
 
 // A user's text, which may be a file name too long for the line.
 #let given(words) = {
@@ -38,7 +38,7 @@
 
 #let notice(body) = block(width: 100%, inset: 8pt, stroke: 0.7pt + ink, breakable: false, body)
 
-#let plate(file, caption, height: 34mm, edge: 0.4pt + rule) = block(breakable: false, {
+#let plate(file, caption, height: 30mm, edge: 0.4pt + rule) = block(breakable: false, {
   block(width: 100%, stroke: edge, inset: 4pt, below: 5pt,
     image(file, width: 100%, height: height, fit: "contain"))
   small(caption)

@@ -20,6 +20,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
     try:
         app(arguments, prog_name="sigapp")
-    except InputError as error:
+    except (InputError, OSError) as error:  # the latter, say, when the output fills the disk
         warn(str(error))
         sys.exit(1)

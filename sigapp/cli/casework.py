@@ -76,6 +76,8 @@ def report(
     library: LibraryOption = None,
 ) -> None:
     """Write the PDF report of stored examinations."""
+    if file.name.isdigit():
+        raise typer.BadParameter("name the PDF file after the numbers")
     with open_workbench(library) as bench, progress_bar() as progress:
         bench.examinations.report(examinations, file, progress)
     say(f"Wrote {file}.")

@@ -16,9 +16,11 @@ from sigapp.cli.common import (
     say_json,
     say_table,
 )
+from sigapp.errors import InputError
 from sigapp.verdict.scale import MAX_LOG10_LR, Band, odds
 
 NewFileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="The file to write.")]
+OverwriteOption = Annotated[bool, typer.Option("--overwrite", help="Replace FILE if it exists.")]
 
 
 def writers(
@@ -88,8 +90,14 @@ def erase(
     say("Erased. Backups, exports and reports made earlier are not affected.")
 
 
-def export(name: NameArgument, file: NewFileArgument, library: LibraryOption = None) -> None:
+def export(
+    name: NameArgument,
+    file: NewFileArgument,
+    overwrite: OverwriteOption = False,
+    library: LibraryOption = None,
+) -> None:
     """Write one writer's scans and examinations to a file."""
+    _refuse_existing(file, overwrite)
     with open_workbench(library) as bench:
         bench.writers.export(name, file)
     say(f"Wrote {file}.")
@@ -105,8 +113,11 @@ def import_(
         say(f"Imported '{bench.writers.import_(file, name).name}'.")
 
 
-def backup(file: NewFileArgument, library: LibraryOption = None) -> None:
+def backup(
+    file: NewFileArgument, overwrite: OverwriteOption = False, library: LibraryOption = None
+) -> None:
     """Copy the library, also while it is in use."""
+    _refuse_existing(file, overwrite)
     with open_workbench(library, existing=True) as bench, progress_bar(kernels=False) as progress:
         bench.backup(file, progress)
     say(f"Wrote {file}.")
@@ -186,3 +197,8 @@ def settings(
     say(f"Inconclusive band: log10 ratios from {band.lower:g} to {band.upper:g} ({ratios})")
     say(f"Components of gmm: {new.gmm_components or 'the default'}")
     say(f"Blind examination: {'on' if new.blind else 'off'}")
+
+
+def _refuse_existing(file: Path, overwrite: bool) -> None:
+    if not overwrite and file.is_file() and file.stat().st_size:
+        raise InputError(f"{file} exists; choose another name, or give --overwrite.")

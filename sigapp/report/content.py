@@ -12,8 +12,8 @@ from sigapp.verdict.scale import CAVEATS, MAX_LOG10_LR, PROPOSITIONS, VERBAL_SCA
 from sigapp.writer import Result
 
 _METHODS = {
-    "strokes": "Compares the shape of the strokes, piece by piece",
-    "radon-hmm": "Compares projections of the whole and of its regions",
+    "strokes": "Compares the strokes, piece by piece",
+    "radon-hmm": "Compares projections of its regions",
     "gmm": "Compares overall measurements",
 }
 

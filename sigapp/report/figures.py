@@ -1,6 +1,7 @@
 """The pictures in a report."""
 
 import io
+from base64 import b64encode
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -59,8 +60,12 @@ class Figures:
         image, buffer = Image.fromarray(pixels), io.BytesIO()
         image.thumbnail((_LONGEST, _LONGEST))
         image.save(buffer, "PNG", compress_level=1)
-        name = f"{len(self.files)}.png"
-        self.files[name] = buffer.getvalue()
+        # In memory typst takes only text, and a signature should not pass through a scratch file.
+        size = f'width="{image.width}" height="{image.height}"'
+        png = f"data:image/png;base64,{b64encode(buffer.getvalue()).decode()}"
+        svg = f'<svg xmlns="http://www.w3.org/2000/svg" {size}><image {size} href="{png}"/></svg>'
+        name = f"{len(self.files)}.svg"
+        self.files[name] = svg.encode()
         return name
 
 

@@ -142,6 +142,8 @@ class Batch:
             raise
         except InputError as error:
             return _Outcome(error=str(error), ambiguous=isinstance(error, SeveralSignatures))
+        except Exception as error:  # or one odd file would stop every resumed run at the same row
+            return _Outcome(error=f"{item.file} could not be examined: {error!r} in sigapp.")
 
     def _job(self, request: str, conditions: Conditions, document: Document) -> str:
         """Changes with anything that could change the result."""
@@ -160,7 +162,9 @@ class Batch:
             return [BatchResult(item, one, resumed=True, done=done) for one in outcome.stored]
         try:
             with self._database.writing() as db:
-                records = [
+                # The same batch may be running in another program too.
+                stored = examinations.select(db, job=outcome.job)[::-1] if outcome.job else []
+                records = stored or [
                     self._examiner.record(db, compared, item.case, outcome.job)[0]
                     for compared in outcome.compared
                 ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import TYPE_CHECKING
@@ -129,9 +130,11 @@ class References:
             record = writers.get(db, writer)
             stored = references.of(db, record.id)
         in_force = [reference for reference in stored if not reference.set_aside]
-        aside = [reference for reference in stored if reference.set_aside]
-        lifted = self._roster.signatures(record.id, [one.number for one in aside], progress)
-        entries = [GalleryEntry(*pair, None) for pair in zip(aside, lifted, strict=True)]
+        entries = []
+        for reference in (reference for reference in stored if reference.set_aside):
+            with suppress(InputError):  # it may have been set aside for being unreadable
+                (signature,) = self._roster.signatures(record.id, [reference.number], progress)
+                entries.append(GalleryEntry(reference, signature, None))
         if not in_force:
             return Gallery(record, tuple(entries), (), "No references are in use yet.")
         numbers = tuple(reference.number for reference in in_force)

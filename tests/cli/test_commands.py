@@ -80,6 +80,7 @@ def test_several_signatures_are_never_guessed_at(run, library, tmp_path):
         (["batch", "good.png"], "not UTF-8"),
         (["references", ANA, "--set-aside", "1", "--restore", "9"], "no reference 9"),
         (["rename", ANA, BEN], "already a writer"),
+        (["backup", "good.png"], "--overwrite"),
         (["import", "text.png"], "not a sigapp library"),
         (["check", "--library", "absent"], "no library at"),
         (["writers", "--library", "good.png"], "not a sigapp library"),

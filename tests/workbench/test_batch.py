@@ -31,6 +31,19 @@ def test_results_come_in_order_past_bad_items(bench, items, monkeypatch):
     assert min(results, key=lambda result: result.urgency).error
 
 
+def test_a_fault_on_one_file_does_not_stop_the_rest(bench, items, monkeypatch):
+    read = batch.read
+
+    def faulty(document, *place, every):
+        if document.name == str(items[1].file):
+            raise MemoryError
+        return read(document, *place, every=every)
+
+    monkeypatch.setattr(batch, "read", faulty)
+    errors = [result.error for result in bench.batch(items)]
+    assert ["MemoryError" in error for error in errors] == [False, True, False, False]
+
+
 def test_resuming_repeats_only_what_has_changed(bench, items, tmp_path):
     items.append(items[0])
     stream = bench.batch(items[:2])
