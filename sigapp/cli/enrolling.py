@@ -135,8 +135,6 @@ def sheet(
 ) -> None:
     """Write a blank specimen sheet to print and sign."""
     from sigapp.imaging.specimen_sheet import write_specimen_sheet
-    from sigapp.library.files import replacing
 
-    with replacing(file) as draft:
-        write_specimen_sheet(draft)
+    write_specimen_sheet(file)
     say(f"Wrote {file}. Enroll its scan with: sigapp enroll NAME SCAN --all")

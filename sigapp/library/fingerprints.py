@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -39,6 +40,7 @@ class FingerprintIndex:
         self._floor: int | None = None  # up to this number, only some writers' keys are loaded
         self._newest = 0
         self._whole_writers: set[int] = set()
+        self._parsed = lru_cache(256)(Fingerprint.from_bytes)  # each keeps what it has worked out
 
     def original_of(
         self, db: sqlite3.Connection, writer_id: int, item: Item, fingerprint: Fingerprint
@@ -57,7 +59,7 @@ class FingerprintIndex:
             if row is None:  # erased since its key was loaded, and crowding the shortlist
                 self._forget()
                 return self.original_of(db, writer_id, item, fingerprint)
-            if row["data"] and is_copy(fingerprint, Fingerprint.from_bytes(row["data"])):
+            if row["data"] and is_copy(fingerprint, self._parsed(row["data"])):
                 return examinations.get(db, number)
         return None
 
