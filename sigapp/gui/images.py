@@ -1,11 +1,16 @@
 """Between arrays and Qt's images. All of this may run off the UI thread."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QColor, QImage, QTransform
 
-from sigapp.arrays import Pixels
+from sigapp.arrays import Floats, Pixels
+
+if TYPE_CHECKING:
+    from sigapp.imaging.document import Document
+    from sigapp.imaging.ink import Ink
 
 _FORMATS = {
     1: QImage.Format.Format_Grayscale8,
@@ -32,6 +37,17 @@ def to_array(image: QImage) -> Pixels:
     image = image.convertToFormat(_FORMATS[4])
     pixels = np.frombuffer(image.constBits(), np.uint8)
     return pixels.reshape(image.height(), image.width(), 4).copy()
+
+
+def pasted_document(image: QImage) -> "Document":
+    from sigapp.imaging.document import Document, open_document
+
+    return Document.from_bytes(open_document(to_array(image)).data, "Pasted picture.png")
+
+
+def to_qtransform(affine: Floats) -> QTransform:
+    """From a 2 x 3 matrix that acts on the column (x, y, 1)."""
+    return QTransform(*affine.T.ravel().tolist())
 
 
 def shrunk(pixels: Pixels, factor: float) -> Pixels:
@@ -63,6 +79,20 @@ class Picture:
         while max(levels[-1].shape[:2]) > 2 * _SMALLEST_SIDE:
             levels.append(shrunk(levels[-1], 0.5))
         return cls(width, height, tuple(map(to_qimage, levels)))
+
+    @classmethod
+    def of_ink(cls, ink: "Ink") -> "Picture":
+        from sigapp.report.pictures import ink_picture
+
+        return cls.of(ink_picture(ink))
+
+    @classmethod
+    def tinted(cls, ink: "Ink", colour: str) -> "Picture":
+        """The ink in one colour on nothing, to lay over another picture."""
+        pixels = np.empty((*ink.density.shape, 4), np.uint8)
+        pixels[..., :3] = QColor(colour).red(), QColor(colour).green(), QColor(colour).blue()
+        pixels[..., 3] = ink.density
+        return cls.of(pixels)
 
     def level_for(self, zoom: float) -> QImage:
         """The smallest level that has a pixel for each one on the screen."""

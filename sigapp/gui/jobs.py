@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -16,6 +16,7 @@ from sigapp.progress import Progress
 Outcome = TypeVar("Outcome")
 
 _PROGRESS_INTERVAL = 0.04  # seconds
+_IN_FLIGHT = 3  # streamed outcomes waiting for the UI thread; more would crowd out its input
 _running: dict[threading.Thread, threading.Event] = {}
 
 
@@ -43,7 +44,7 @@ class Job(QObject):
 
     progressed = Signal(str, int, int)  # activity, done, total (0 when unknown)
     busy_changed = Signal(bool)
-    started = Signal()
+    ended = Signal()  # the thread is gone, even after Cancel: whatever it stored is stored
     failed = Signal(str)  # one plain sentence
 
     def __init__(self, parent: QObject) -> None:
@@ -75,8 +76,16 @@ class Job(QObject):
         """Like `start`, delivering each thing that `work` yields as it comes."""
 
         def run(progress: Progress, post: Callable[..., None]) -> Callable[[], object]:
+            room = threading.Semaphore(_IN_FLIGHT)
+
+            def take(outcome: Outcome) -> None:
+                room.release()
+                each(outcome)
+
             for outcome in work(progress):
-                post(each, outcome)
+                while not room.acquire(timeout=_PROGRESS_INTERVAL):
+                    post(lambda: None)  # raises once the job is cancelled
+                post(take, outcome)
             return done
 
         self._launch(run, activity)
@@ -102,7 +111,7 @@ class Job(QObject):
                 callback()
 
         def post(callback: Callable[..., object], *arguments: object) -> None:
-            if stop.is_set():
+            if stop.is_set() or not isValid(self):
                 raise Cancelled
             _relay.posted.emit(partial(deliver, partial(callback, *arguments)))
 
@@ -121,11 +130,15 @@ class Job(QObject):
             except Exception as error:
                 ending = partial(self._fail, explain(error))
             _relay.posted.emit(partial(deliver, partial(self._finish, ending)))
-            _relay.posted.emit(partial(_running.pop, threading.current_thread(), None))
+            _relay.posted.emit(retire)
+
+        def retire() -> None:
+            del _running[thread]
+            if isValid(self):
+                self.ended.emit()
 
         thread = threading.Thread(target=on_thread, name=activity or "job", daemon=True)
         _running[thread] = stop
-        self.started.emit()
         self.busy_changed.emit(True)
         self.progressed.emit(activity, 0, 0)
         thread.start()
@@ -140,6 +153,11 @@ class Job(QObject):
         self._stop = None
         self.busy_changed.emit(False)
         ending()
+
+
+def in_handfuls(items: Sequence[Outcome], size: int = 50) -> Iterator[Sequence[Outcome]]:
+    """For `Job.stream`, so that filling a long table leaves the window time to breathe."""
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def explain(error: BaseException) -> str:
@@ -157,11 +175,16 @@ def idle() -> bool:
     return not _running
 
 
+def cancel_all() -> list[threading.Thread]:
+    """Cancel every job without waiting. Returns the threads that have yet to end."""
+    for stop in _running.values():
+        stop.set()
+    return list(_running)
+
+
 def stop_all(timeout: float = 5.0) -> bool:
     """Cancel every job and wait for it. False if one was still running after `timeout` seconds."""
     deadline = time.monotonic() + timeout
-    for stop in _running.values():
-        stop.set()
-    for thread in _running:
+    for thread in cancel_all():
         thread.join(max(deadline - time.monotonic(), 0))
     return not any(thread.is_alive() for thread in _running)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 if TYPE_CHECKING:
     from sigapp.imaging.ink import Signature
+    from sigapp.library.records import Examination, Item
     from sigapp.workbench import Workbench
     from sigapp.writer import Writer
 
@@ -28,14 +30,25 @@ class Session(QObject):
     references_changed = Signal()  # of the chosen writer
     subject_changed = Signal()  # also when `concealed` changes
     settings_changed = Signal()  # the band, blind mode or a calibration
+    writer_erased = Signal(int)  # the id; drop whatever of theirs is on show
+    examination_changed = Signal(object)  # an Examination was given an opinion
+    examination_requested = Signal(object)  # show this Examination, or BatchItem, in Examine
+    batch_requested = Signal(object)  # run these paths in Batch
+    failed = Signal(str)  # an error that belongs to no workspace
     announced = Signal(str)  # a line for the status bar
 
     def __init__(self, workbench: Workbench, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.workbench = workbench
+        self.settings = workbench.settings()
+        self.demo_manifest: Path | None = None  # lists the questioned samples, in the demo
+        self.revealed: list[Item] = []  # those whose result has been on show
         self.writer_name: str | None = None
         self.subject: Subject | None = None
         self.concealed = False  # blind mode: show nothing that the machine makes of `subject`
+
+    def conceals(self, record: Examination) -> bool:
+        return self.settings.blind and record.opinion is None
 
     def choose_writer(self, name: str | None) -> None:
         if name != self.writer_name:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QAction, QImage, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from sigapp.gui.jobs import Job
@@ -56,6 +56,19 @@ class Workspace(QWidget):
     def choose_files(self) -> None:
         """Answer File > Open."""
         self.banner.show_notice("Open scans from the Enroll, Examine or Batch workspace.")
+
+    def open_image(self, image: QImage) -> None:
+        """Take a picture that was pasted or dropped."""
+        self.banner.show_notice("Paste pictures into the Enroll or Examine workspace.")
+
+    def edit_actions(self) -> list[QAction]:
+        """What the Edit menu gains. The workspace's own `actions` fill the Actions menu."""
+        return []
+
+    def take_focus(self) -> None:
+        """Put the keyboard where it last was in this workspace, or on its first control."""
+        if self.isVisible():
+            (self.focusWidget() or self).setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -5,14 +5,19 @@ from collections.abc import Callable
 from typing import Literal, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
+    QScrollArea,
+    QSplitter,
+    QStackedWidget,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -41,8 +46,23 @@ def plain_tip(text: str) -> str:
     return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+class ElidedLabel(QLabel):
+    """One line of users' text, shortened in the middle to fit."""
+
+    def __init__(self, role: TextRole = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(40, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideMiddle, self.width() + 1
+        )
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
 
 
 def named(widget: Named, name: str) -> Named:
@@ -88,6 +108,52 @@ def tool_button(source: QAction, *, with_text: bool = False) -> QToolButton:
     widget.setIconSize(QSize(18, 18))
     if with_text:
         widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return widget
+
+
+def form(*fields: tuple[str, QWidget]) -> QFormLayout:
+    """Labelled fields. An ampersand in a label marks its Alt key."""
+    layout = QFormLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(8)
+    for text, field in fields:
+        layout.addRow(text, named(field, text.replace("&", "")))
+    return layout
+
+
+def search_field(name: str, changed: Callable[[], object]) -> QLineEdit:
+    field = named(QLineEdit(placeholderText=name, clearButtonEnabled=True), name)
+    set_icon(field.addAction(QIcon(), QLineEdit.ActionPosition.LeadingPosition), "search")
+    field.textChanged.connect(lambda: changed())
+    return field
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
+
+
+def stack(*pages: QWidget) -> QStackedWidget:
+    widget = QStackedWidget()
+    for page in pages:
+        widget.addWidget(page)
+    return widget
+
+
+def splitter(name: str, *parts: tuple[QWidget, int], vertical: bool = False) -> QSplitter:
+    """Parts with their first sizes. The largest takes any spare room; `name` is for memory."""
+    widget = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
+    widget.setObjectName(name)
+    widget.setChildrenCollapsible(False)
+    widget.setHandleWidth(10)
+    sizes = [size for _, size in parts]
+    for part, _ in parts:
+        widget.addWidget(part)
+    widget.setStretchFactor(sizes.index(max(sizes)), 1)
+    widget.setSizes(sizes)
     return widget
 
 

@@ -11,11 +11,21 @@ from sigapp.errors import InputError
 _EXPORT_SCALE = 2
 
 
+def ask_scans(parent: QWidget, title: str) -> list[Path]:
+    return ask_files(parent, title, scan_kinds())
+
+
+def scan_kinds() -> str:
+    from sigapp.imaging.document import SUFFIXES
+
+    return f"Scans, photos and PDFs ({' '.join('*' + s for s in SUFFIXES)});;All files (*)"
+
+
 def ask_files(parent: QWidget, title: str, kinds: str) -> list[Path]:
     return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, "", kinds)[0]]
 
 
-def ask_file(parent: QWidget, title: str, kinds: str) -> Path | None:
+def ask_file(parent: QWidget | None, title: str, kinds: str) -> Path | None:
     name = QFileDialog.getOpenFileName(parent, title, "", kinds)[0]
     return Path(name) if name else None
 

@@ -1,0 +1,1 @@
+"""The Batch workspace: which of these need my eyes?"""

@@ -1,0 +1,229 @@
+"""Running many items, and working through what they gave."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from PySide6.QtWidgets import QComboBox
+
+from sigapp.errors import InputError
+from sigapp.gui.batch.preview import Preview
+from sigapp.gui.batch.queue import Kind, Queue
+from sigapp.gui.reporting import save_report
+from sigapp.gui.session import Session
+from sigapp.gui.widgets import basic, files
+from sigapp.gui.widgets.basic import action, button, column, holder, row, tool_button
+from sigapp.gui.widgets.feedback import EmptyState
+from sigapp.gui.words import ENGINE_TITLES
+from sigapp.gui.workspace import Workspace
+from sigapp.imaging.document import files_in
+from sigapp.library.records import Examination, counted
+from sigapp.progress import Progress
+from sigapp.report.tables import write_table
+from sigapp.workbench import BatchItem, BatchResult, Manifest, read_manifest
+
+_MANIFEST_SUFFIXES = (".csv", ".tsv", ".txt")
+_FILTERS = {
+    "All items": tuple(Kind),
+    "Needing attention": tuple(kind for kind in Kind if kind != Kind.GENUINE),
+    **{kind.capitalize(): (kind,) for kind in Kind},
+}
+
+
+class BatchWorkspace(Workspace):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._running, self._saving = self.new_job(), self.new_job()
+        self._request: tuple[Sequence[Path], str | None, str] | None = None
+        self._unfinished = False
+        self._blind: bool | None = None
+        self._manifest = action(self, "Open a &Manifest…", self._choose_manifest, "queue")
+        self._scans = action(self, "Examine &Scans…", self.choose_files, "open")
+        self._folder = action(self, "Examine a &Folder…", self._choose_folder, "folder")
+        self.resume = action(self, "Res&ume", self._run, "run")
+        self._export = action(self, "&Export Table…", self._export_table, "export")
+        self._report = action(self, "Save &Report…", self._save_report, "report", "Ctrl+R")
+        self._build()
+        self._running.busy_changed.connect(self._update)
+        self.queue.activated.connect(self._open_current)
+        self.queue.selectionModel().currentChanged.connect(self._preview_current)
+        self.queue.selectionModel().selectionChanged.connect(self._update)
+        session.examination_changed.connect(self._record_changed)
+        session.writer_erased.connect(self._clear)
+        session.settings_changed.connect(self._apply_blind_mode)
+        self._apply_blind_mode()
+
+    def _build(self) -> None:
+        self.queue = Queue()
+        self.engine = basic.named(QComboBox(), "Engine")
+        for name, title in ENGINE_TITLES.items():
+            self.engine.addItem(f"{title} engine", name)
+        self.search = basic.search_field("Filter by file, writer or case", self._narrow)
+        self.search.setFixedWidth(240)
+        self.kinds = basic.named(QComboBox(), "Show")
+        self.kinds.addItems(list(_FILTERS))
+        self.kinds.currentIndexChanged.connect(self._narrow)
+        self.summary = basic.ElidedLabel("muted")
+        self._open_button = button("Open in Examine", self._open_current, primary=True)
+        self._open_button.setToolTip("Open in Examine (Enter)")
+        self.preview = Preview(self.session, self._open_button)
+        parts = (self.queue, 380), (self.preview, 150)
+        listing = column(
+            row(self.search, self.kinds, None, self.summary),
+            basic.splitter("batch", *parts, vertical=True),
+        )
+        listing.setStretch(1, 1)
+        self._listing = holder(listing)
+        demo = self.session.demo_manifest
+        self.start_button = (
+            button("Run the Demo's Batch", lambda: self.open_files([demo]), "run", primary=True)
+            if demo
+            else button("Open a Manifest…", self._choose_manifest, "queue", primary=True)
+        )
+        self._empty = EmptyState(
+            "queue",
+            "Examine many signatures at once",
+            "Drop scans or a folder to compare them all with the chosen writer. For many writers, "
+            "open a manifest: a CSV file with the columns file and writer.",
+            self.start_button,
+        )
+        self._pages = basic.stack(self._empty, self._listing)
+        left = (self._scans, self._folder, self._manifest, self.resume)
+        tools = row(
+            *(tool_button(one, with_text=True) for one in left),
+            self.engine,
+            None,
+            *(tool_button(one, with_text=True) for one in (self._export, self._report)),
+        )
+        self.body.addLayout(tools)
+        self.body.addWidget(self._pages, 1)
+
+    def choose_files(self) -> None:
+        if paths := files.ask_scans(self, "Examine Scans against the Chosen Writer"):
+            self.open_files(paths)
+
+    def open_files(self, paths: Sequence[Path]) -> None:
+        if self._running.busy:
+            self.banner.show_notice("Wait for the batch that is running, or press Cancel.")
+        else:
+            self._request = paths, self.session.writer_name, self.engine.currentData()
+            self._run()
+
+    def _choose_folder(self) -> None:
+        if folder := files.ask_folder(self, "Examine a Folder against the Chosen Writer"):
+            self.open_files([folder])
+
+    def _choose_manifest(self) -> None:
+        kinds = f"Manifests ({' '.join('*' + suffix for suffix in _MANIFEST_SUFFIXES)})"
+        if path := files.ask_file(self, "Open a Manifest", kinds):
+            self.open_files([path])
+
+    def _run(self) -> None:
+        if self._request is None:
+            return
+        (paths, writer, engine), bench = self._request, self.session.workbench
+
+        def run(progress: Progress) -> Iterator[BatchResult]:
+            items = _items(paths, writer)
+            total = len(items)
+            with closing(bench.batch(items, engine=engine)) as results:
+                for result in results:
+                    progress("Examining", result.done, total)
+                    yield result
+
+        self.banner.clear()
+        self.queue.clear()
+        self._unfinished = True
+        self._running.stream(run, self._append, self._finished, "Examining")
+
+    def _append(self, result: BatchResult) -> None:
+        self.queue.append(result)
+        if len(self.queue.results) == 1:
+            self._update()
+        self._summarise()
+
+    def _finished(self) -> None:
+        self._unfinished = False
+        self._update()
+        self.session.announced.emit(f"The batch is done: {self.summary.text()}")
+        if not self.queue.currentIndex().isValid():
+            self.queue.setCurrentIndex(self.queue.model().index(0, 0))
+        if self.isVisible():
+            self.queue.setFocus()
+
+    def _clear(self) -> None:
+        self._running.cancel()
+        self._request, self._unfinished = None, False
+        self.queue.clear()
+        self._update()
+
+    def _record_changed(self, record: Examination) -> None:
+        self.queue.update_record(record)
+        self._preview_current()
+
+    def _preview_current(self) -> None:
+        self.preview.present(self.queue.current())
+
+    def _open_current(self) -> None:
+        if result := self.queue.current():
+            self.session.examination_requested.emit(result.examination or result.item)
+
+    def _narrow(self) -> None:
+        self.queue.narrow(self.search.text().strip(), _FILTERS[self.kinds.currentText()])
+
+    def _export_table(self) -> None:
+        results, bench = list(self.queue.results), self.session.workbench
+        if any(self.session.conceals(one.examination) for one in results if one.examination):
+            self.banner.show_notice("In blind mode, record an opinion on each item first.")
+        elif path := files.ask_destination(self, "Export", "Results.csv", "Tables (*.csv *.json)"):
+
+            def export(_: Progress) -> None:
+                bench.refuse_as_output(path)
+                extra = dict.fromkeys(name for one in results for name in one.item.extra)
+                write_table(path, (one.row() for one in results), list(extra))
+
+            self._saving.start(
+                export, lambda _: self.banner.show_notice(f"The table is saved as {path}.")
+            )
+
+    def _save_report(self) -> None:
+        records = [one.examination for one in self.queue.chosen() if one.examination]
+        if any(map(self.session.conceals, records)):
+            self.banner.show_notice("In blind mode, record an opinion on each item first.")
+        elif records:
+            save_report(self, self._saving, records)
+        else:
+            self.banner.show_notice("An unreadable item has no examination to report on.")
+
+    def _apply_blind_mode(self) -> None:
+        if self._blind != self.session.settings.blind:
+            self._blind = self.session.settings.blind
+            self.kinds.setCurrentIndex(0)
+            self.kinds.setEnabled(not self._blind)
+            self.queue.conceal(self._blind)
+            self._preview_current()
+            self._update()
+
+    def _summarise(self) -> None:
+        tally = self.queue.tally
+        kinds = [Kind.UNREADABLE] if self._blind else list(Kind)
+        counts = [f"{tally[kind]:,} {kind}" for kind in kinds if tally[kind]]
+        self.summary.setText("  ·  ".join([counted(len(self.queue.results), "item"), *counts]))
+
+    def _update(self) -> None:
+        filled, busy = bool(self.queue.results), self._running.busy
+        self._pages.setCurrentWidget(self._listing if filled or busy else self._empty)
+        self.resume.setEnabled(self._unfinished and not busy)
+        self._export.setEnabled(filled and not self._saving.busy)
+        selected = self.queue.selectionModel().hasSelection()
+        self._report.setEnabled(selected)
+        self._open_button.setEnabled(selected)
+        self._summarise()
+
+
+def _items(paths: Sequence[Path], writer: str | None) -> Manifest | list[BatchItem]:
+    if len(paths) == 1 and paths[0].suffix.lower() in _MANIFEST_SUFFIXES:
+        return read_manifest(paths[0])
+    if writer is None:
+        raise InputError("Choose the writer to compare these scans with, or open a manifest.")
+    return [BatchItem(file, writer) for file in files_in(paths)]

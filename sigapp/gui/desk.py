@@ -1,0 +1,142 @@
+"""One open library: the sidebar, and the five workspaces, each built when first wanted."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QTabBar, QWidget
+
+from sigapp.gui import workspaces
+from sigapp.gui.jobs import Job
+from sigapp.gui.memory import restore_splitters
+from sigapp.gui.session import Session
+from sigapp.gui.sidebar import Sidebar, describe
+from sigapp.gui.widgets import basic
+from sigapp.gui.widgets.basic import ElidedLabel, button, column, holder, label, row
+from sigapp.gui.widgets.feedback import Banner, EmptyState
+from sigapp.gui.workspace import Workspace
+from sigapp.library.records import Examination, WriterRecord
+from sigapp.workbench import BatchItem
+
+_NEEDS_NO_WRITER = "Evaluate"
+
+
+class Desk(QWidget):
+    workspace_changed = Signal()
+
+    def __init__(self, session: Session, start_demo: Callable[[], None]) -> None:
+        super().__init__()
+        self.session = session
+        session.setParent(self)
+        self.built: dict[str, Workspace] = {}
+        self._has_writers = True
+        self._loading = Job(self)
+        self.banner = Banner()
+        self.sidebar = Sidebar(session, lambda _: self.go_to("Enroll"))
+        self.tabs = basic.named(QTabBar(expanding=False, usesScrollButtons=False), "Workspaces")
+        self.tabs.setProperty("role", "workspaces")
+        for place, (name, entry) in enumerate(workspaces.ALL.items()):
+            self.tabs.addTab(name)
+            self.tabs.setTabToolTip(place, f"{entry.question} (Ctrl+{place + 1})")
+        self.writer_title, self._writer_detail = ElidedLabel("heading"), label(role="muted")
+        self.demo_button = button("Try the Demo", start_demo, "run")
+        self.welcome = EmptyState(
+            "pen",
+            "Begin with a writer",
+            "Add a person and a few signatures known to be theirs. You can then examine a "
+            "questioned one and see the reasons for the result. Nothing leaves this computer.",
+            button("New Writer…", self.sidebar.commands.new.trigger, "add", primary=True),
+            self.demo_button,
+        )
+        self._blank = QWidget()
+        self._pages = basic.stack(self._blank, self.welcome)
+        self._lay_out()
+        self.tabs.currentChanged.connect(lambda: self.go_to(self.current_name))
+        self.sidebar.chosen.connect(self._show_writer)
+        self.sidebar.listed.connect(self._library_listed)
+        self._loading.failed.connect(self.banner.show_error)
+        session.failed.connect(self.banner.show_error)
+        session.writer_changed.connect(self.banner.clear)
+        session.examination_requested.connect(self._examine)
+        session.batch_requested.connect(self._run_batch)
+
+    def _lay_out(self) -> None:
+        header = QFrame()
+        header.setProperty("role", "header")
+        header.setLayout(row(self.tabs, None, self.writer_title, self._writer_detail, spacing=10))
+        header.setContentsMargins(6, 0, 16, 0)
+        alerts = column(self.banner)
+        alerts.setContentsMargins(14, 0, 14, 0)
+        main = column(header, self._pages, alerts, spacing=0)
+        main.setStretch(1, 1)
+        split = basic.splitter("desk", (self.sidebar, 220), (holder(main), 1140))
+        split.setHandleWidth(0)
+        self.setLayout(row(split))
+        restore_splitters(self)
+
+    @property
+    def current_name(self) -> str:
+        return self.tabs.tabText(self.tabs.currentIndex())
+
+    @property
+    def workspace(self) -> Workspace | None:
+        return self.built.get(self.current_name)
+
+    def go_to(self, name: str, then: Callable[[Workspace], object] = lambda _: None) -> None:
+        self.tabs.blockSignals(True)
+        self.tabs.setCurrentIndex(list(workspaces.ALL).index(name))
+        self.tabs.blockSignals(False)
+        self._loading.cancel()
+
+        def build(kind: Callable[[Session], Workspace]) -> None:
+            self.built[name] = kind(self.session)
+            self._pages.addWidget(self.built[name])
+            restore_splitters(self.built[name])
+            self.go_to(name, then)
+
+        self._show_page()
+        if name in self.built:
+            then(self.built[name])
+        else:
+            self._loading.start(lambda _: workspaces.ALL[name].load(), build)
+
+    def receive(self, deliver: Callable[[Workspace], object]) -> None:
+        """Hand files or a picture to the workspace on show, or to Enroll in an empty library."""
+        welcoming = self._pages.currentWidget() is self.welcome
+        self.go_to("Enroll" if welcoming else self.current_name, deliver)
+
+    def _show_page(self) -> None:
+        welcoming = not self._has_writers and self.current_name != _NEEDS_NO_WRITER
+        self._pages.setCurrentWidget(self.welcome if welcoming else self.workspace or self._blank)
+        self.workspace_changed.emit()
+
+    def _library_listed(self, has_writers: bool) -> None:
+        if has_writers != self._has_writers:
+            self._has_writers = has_writers
+            self._show_page()
+
+    def _show_writer(self, writer: WriterRecord | None) -> None:
+        self.writer_title.setText(writer.name if writer else "")
+        self._writer_detail.setText(describe(writer) if writer else "")
+
+    def _run_batch(self, paths: Sequence[Path]) -> None:
+        self.go_to("Batch", lambda batch: batch.open_files(paths))
+
+    def _examine(self, wanted: Examination | BatchItem) -> None:
+        key = wanted.writer_id if isinstance(wanted, Examination) else wanted.writer
+        writers = self.session.workbench.writers
+
+        def show(writer: WriterRecord) -> None:
+            self.session.choose_writer(writer.name)
+            self.go_to("Examine", hand_over)
+
+        def hand_over(workspace: Workspace) -> None:
+            from sigapp.gui.examine.workspace import ExamineWorkspace
+
+            assert isinstance(workspace, ExamineWorkspace)
+            if isinstance(wanted, Examination):
+                workspace.reopen(wanted)
+            else:
+                workspace.open_item(wanted)
+
+        self._loading.start(lambda _: writers.get(key), show)

@@ -1,0 +1,1 @@
+"""The Enroll workspace: do I have enough good references?"""

@@ -1,0 +1,1 @@
+"""The Examine workspace: is this one genuine, and why?"""

@@ -1,0 +1,96 @@
+"""Everything that shows one examination, kept in step and hidden together in blind mode."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from sigapp.gui.examine.cards import OpinionCard, VerdictCard
+from sigapp.gui.examine.compare_tab import CompareTab
+from sigapp.gui.examine.engines_tab import EnginesTab, disagreement
+from sigapp.gui.examine.heat_tab import HeatTab
+from sigapp.gui.examine.study import Study
+from sigapp.gui.widgets.basic import column, label
+from sigapp.gui.words import ENGINE_TITLES, local_time
+from sigapp.library.records import Examination, counted
+from sigapp.verdict.scale import Verdict
+from sigapp.workbench import SecondOpinion, Workbench
+
+
+class Findings(QWidget):
+    """The cards are this widget; the evidence goes into the tabs that it is given."""
+
+    def __init__(
+        self, bench: Workbench, tabs: QTabWidget, record_opinion: Callable[[Verdict, str], None]
+    ) -> None:
+        super().__init__()
+        self._tabs = tabs
+        self.verdict, self.opinion = VerdictCard(), OpinionCard(record_opinion)
+        self.heat, self.compare, self.engines = HeatTab(), CompareTab(bench), EnginesTab()
+        self.dissent = label(role="warning", wrap=True)
+        self._provenance = label(role="muted", wrap=True)
+        self.heat.reference_opened.connect(self._compare_with)
+        for page, title in zip(self._pages, ("Heat Map", "Compare", "Engines"), strict=True):
+            page.setContentsMargins(0, 8, 0, 0)
+            tabs.addTab(page, title)
+        self.setLayout(column(self.verdict, self.dissent, self.opinion, self._provenance))
+        self.clear()
+
+    def clear(self) -> None:
+        if self._tabs.currentWidget() in self._pages:
+            self._tabs.setCurrentIndex(0)
+        for page in self._pages:
+            self._tabs.setTabEnabled(self._tabs.indexOf(page), False)
+        self.heat.present(None)
+        self.compare.present(None)
+        self.present_opinions([])
+        self.hide()
+
+    def present(self, study: Study, record: Examination, concealed: bool) -> None:
+        self.heat.present(study, concealed)
+        self.compare.present(study, concealed)
+        self.opinion.present(record)
+        if concealed:
+            self.verdict.conceal()
+            self.present_opinions([])
+        else:
+            comparable = (
+                study.examined.reproduced and study.examined.result.evidence is study.evidence
+            )
+            self.verdict.present(
+                record, study.evidence.reference_scores.tolist() if comparable else []
+            )
+        if concealed and self._tabs.currentWidget() is self.engines:
+            self._tabs.setCurrentWidget(self.heat)
+        for page in self._pages:
+            self._tabs.setTabEnabled(
+                self._tabs.indexOf(page), page is not self.engines or not concealed
+            )
+        self._tabs.setTabText(self._tabs.indexOf(self.heat), "Strokes" if concealed else "Heat Map")
+        self._provenance.setText(_provenance(record))
+        self.show()
+
+    def present_opinions(self, opinions: Sequence[SecondOpinion]) -> None:
+        self.engines.present(opinions)
+        self.dissent.setText(disagreement(opinions))
+        self.dissent.setVisible(bool(self.dissent.text()))
+        title = "Engines (disagree)" if self.dissent.text() else "Engines"
+        self._tabs.setTabText(self._tabs.indexOf(self.engines), title)
+
+    @property
+    def _pages(self) -> tuple[QWidget, ...]:
+        return self.heat, self.compare, self.engines
+
+    def _compare_with(self, place: int) -> None:
+        self.compare.chooser.setCurrentIndex(place)
+        self._tabs.setCurrentWidget(self.compare)
+
+
+def _provenance(record: Examination) -> str:
+    parts = (
+        f"Examination {record.id}, {local_time(record.made)}",
+        f"Case {record.case.number}" if record.case.number else "",
+        f"Exhibit {record.case.exhibit}" if record.case.exhibit else "",
+        f"{ENGINE_TITLES[record.finding.engine]} engine, {counted(len(record.used), 'reference')}",
+        "Cleaned by hand" if record.item.edits else "",
+    )
+    return " · ".join(filter(None, parts))

@@ -1,0 +1,122 @@
+"""The heat map, and the same place in each reference."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtWidgets import QWidget
+
+from sigapp.engines.strokes.evidence import UNUSUAL
+from sigapp.gui.examine.study import Study
+from sigapp.gui.images import to_qimage
+from sigapp.gui.theme import LIGHT
+from sigapp.gui.widgets.basic import action, column, holder, label, row, splitter, tool_button
+from sigapp.gui.widgets.image_view import ImageView, cosmetic_pen
+from sigapp.gui.widgets.tiles import Tile, TileView
+
+_SPOT = 0.045  # the ring's radius, as a share of the signature's length
+
+
+class _HeatView(ImageView):
+    spot: tuple[QPointF, float] | None = None
+
+    def drawForeground(self, painter: QPainter, exposed: QRectF | QRect) -> None:
+        if self.spot:
+            painter.setPen(cosmetic_pen(LIGHT.text, 2))
+            painter.drawEllipse(self.spot[0], self.spot[1], self.spot[1])
+
+
+class HeatTab(QWidget):
+    reference_opened = Signal(int)  # its place in the study
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._study: Study | None = None
+        self._concealed = False
+        self._visited = -1
+        self.view = _HeatView("Heat map", paper=True)
+        self.view.clicked.connect(self._pick_near)
+        self.tiles = TileView("References used", 170, 72, lines=1)
+        self.tiles.activated.connect(lambda index: self.reference_opened.emit(index.row()))
+        self.caption = label(role="muted")
+        self._next = action(self, "Next Unusual Stroke", self._next_unusual, "next", "N")
+        self._whole = action(self, "Whole Signatures", lambda: self._pick(None), "fit", "Esc")
+        self._legend_parts = label(role="muted"), label(), label(role="muted")
+        self._legend = holder(row(*self._legend_parts))
+        upper = column(row(self._legend, None, tool_button(self._next, with_text=True)), self.view)
+        lower = column(
+            row(self.caption, None, tool_button(self._whole, with_text=True)), self.tiles
+        )
+        parts = (holder(upper), 310), (holder(lower), 270)
+        split = splitter("heat", *parts, vertical=True)
+        split.setStretchFactor(1, 1)
+        self.setLayout(column(split))
+        self.setFocusProxy(self.view)
+
+    def present(self, study: Study | None, concealed: bool = False) -> None:
+        self._study, self._concealed, self._visited = study, concealed, -1
+        if study is None:
+            self.view.clear()
+            self.tiles.set_tiles([])
+            return
+        self.view.show_image(study.questioned if concealed else study.heat)
+        self._draw_legend()
+        self._legend.setVisible(not concealed)
+        self._next.setEnabled(not concealed and bool(self._unusual_places(study)))
+        self._pick(None)
+
+    def _draw_legend(self) -> None:
+        from sigapp.report.pictures import LEGEND_ENDS, heat_legend
+
+        left, ramp, right = self._legend_parts
+        left.setText(LEGEND_ENDS[0])
+        right.setText(LEGEND_ENDS[1])
+        ramp.setPixmap(QPixmap.fromImage(to_qimage(heat_legend(130, 8))))
+        ramp.setAlignment(Qt.AlignmentFlag.AlignCenter)
+
+    def _pick_near(self, point: QPointF) -> None:
+        if self._study:
+            distances = np.hypot(*(self._study.evidence.points - (point.x(), point.y())).T)
+            near = distances.min() < _SPOT * max(self._study.ink.density.shape)
+            self._pick(int(distances.argmin()) if near else None)
+
+    def _next_unusual(self) -> None:
+        if self._study and (places := self._unusual_places(self._study)):
+            self._visited = (self._visited + 1) % len(places)
+            self._pick(places[self._visited])
+
+    @staticmethod
+    def _unusual_places(study: Study) -> list[int]:
+        """The worst retina of each unusual stretch, worst first."""
+        points, left = study.evidence.points, study.evidence.mismatch.copy()
+        places = []
+        while left.max() > UNUSUAL:
+            places.append(int(left.argmax()))
+            distances = np.hypot(*(points - points[places[-1]]).T)
+            left[distances < 2 * _SPOT * max(study.ink.density.shape)] = 0
+        return places
+
+    def _pick(self, retina: int | None) -> None:
+        if (study := self._study) is None:
+            return
+        evidence, radius = study.evidence, _SPOT * max(study.ink.density.shape)
+        tiles = []
+        for place, alignment in enumerate(evidence.alignments):
+            spot = None
+            if retina is not None:
+                scale = abs(float(np.linalg.det(alignment.affine[:, :2]))) ** 0.5
+                partner = alignment.points[alignment.partners[retina]]
+                spot = QPointF(*partner.tolist()), radius * scale
+            closest = place == evidence.closest and not self._concealed
+            title = f"Reference {study.numbers[place]}{' · closest' if closest else ''}"
+            tiles.append(Tile(study.pictures[place], title, spot=spot))
+        self.tiles.set_tiles(tiles)
+        self._whole.setEnabled(retina is not None)
+        if retina is None:
+            self.view.spot = None
+            self.caption.setText("Click a stroke to see the same place in each reference.")
+        else:
+            self.view.spot = QPointF(*evidence.points[retina].tolist()), radius
+            unusual = evidence.mismatch[retina] > UNUSUAL and not self._concealed
+            opening = "This stroke is unusual. " if unusual else ""
+            self.caption.setText(f"{opening}The matching place in each reference:")
+        self.view.viewport().update()

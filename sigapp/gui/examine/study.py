@@ -1,0 +1,72 @@
+"""An examination with its pictures ready. Everything here runs on a job's thread."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sigapp.engines.strokes.evidence import StrokesEvidence
+from sigapp.gui.images import Picture
+from sigapp.imaging.document import Document
+from sigapp.imaging.ink import Ink, Signature
+from sigapp.workbench import Examined, SecondOpinion, Workbench
+
+_LARGEST_ORIGINAL = 3000
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    examined: Examined
+    evidence: StrokesEvidence
+    questioned: Picture
+    heat: Picture
+    references: tuple[Signature, ...]  # in the order of the evidence
+    pictures: tuple[Picture, ...]
+    numbers: tuple[int, ...]  # by which the library knows them
+
+    @property
+    def ink(self) -> Ink:
+        return self.examined.result.signature.ink
+
+
+def prepare(bench: Workbench, examined: Examined) -> Study:
+    """The pictures come from the strokes engine, whichever engine gave the verdict."""
+    from sigapp.report.pictures import heat_map
+
+    opinions: list[SecondOpinion] = []
+    if not isinstance(examined.result.evidence, StrokesEvidence):
+        opinions = bench.examinations.second_opinions(examined)
+    results = [examined.result, *(opinion.result for opinion in opinions if opinion.result)]
+    result = next(one for one in results if isinstance(one.evidence, StrokesEvidence))
+    evidence, ink = result.evidence, result.signature.ink
+    return Study(
+        examined,
+        evidence,
+        Picture.of_ink(ink),
+        Picture.of(heat_map(ink, evidence.points, evidence.mismatch)),
+        result.references,
+        tuple(Picture.of_ink(reference.ink) for reference in result.references),
+        examined.record.used,
+    )
+
+
+def original_of(signature: Signature, document: Document) -> Picture:
+    """The untouched scan under the cleaned ink, in the ink's frame at the scan's resolution."""
+    import cv2
+
+    ink = signature.ink
+    height, width = ink.density.shape
+    scale = min(max(page_scale(ink), 1), _LARGEST_ORIGINAL / max(height, width))
+    to_page = ink.to_page.astype(float) / (scale, scale, 1)
+    pixels = cv2.warpAffine(
+        document.page(signature.page).pixels,
+        to_page,
+        (round(width * scale), round(height * scale)),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderValue=(255, 255, 255),
+    )
+    return Picture.of(np.asarray(pixels, np.uint8))
+
+
+def page_scale(ink: Ink) -> float:
+    """The page's pixels across, to one of the ink's."""
+    return float(np.hypot(*ink.to_page[:, 0]))

@@ -1,0 +1,244 @@
+"""From a questioned document to a recorded examination and its report."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path, PurePath
+
+from PySide6.QtGui import QAction, QImage
+from PySide6.QtWidgets import QTabWidget
+
+from sigapp.gui.examine.cards import RequestCard
+from sigapp.gui.examine.findings import Findings
+from sigapp.gui.examine.history_tab import HistoryTab
+from sigapp.gui.examine.start_page import StartPage
+from sigapp.gui.examine.study import Study, prepare
+from sigapp.gui.images import pasted_document
+from sigapp.gui.picker.picker import Picker
+from sigapp.gui.picker.selection import Selection
+from sigapp.gui.reporting import save_report
+from sigapp.gui.session import Session, Subject
+from sigapp.gui.widgets import basic, files
+from sigapp.gui.widgets.basic import action, column, holder, row, tool_button
+from sigapp.gui.workspace import Workspace
+from sigapp.imaging.document import Document, open_document
+from sigapp.library.records import Examination
+from sigapp.progress import Progress
+from sigapp.verdict.scale import Verdict
+from sigapp.workbench import BatchItem, SecondOpinion
+
+
+class ExamineWorkspace(Workspace):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.study: Study | None = None
+        self.record: Examination | None = None
+        self._examinations = session.workbench.examinations
+        self._opening, self._examining = self.new_job(), self.new_job()
+        self._asking, self._recording = self.new_job(quiet=True), self.new_job(quiet=True)
+        self._reporting = self.new_job()
+        self._examine = action(self, "&Examine", self.examine, "run", "Ctrl+E")
+        self._report = action(self, "Save &Report…", self._report_current, "report", "Ctrl+R")
+        self._again = action(self, "Examine &Again", self._start_over)
+        self._close = action(self, "&Close Document", self.close_document, "close", "Ctrl+W")
+        self._build()
+        self.progress.follow(self.picker.search_job)
+        self.picker.selection_changed.connect(self._selection_changed)
+        self.picker.lifted.connect(self.request.preview.show_image)
+        self.history.opened.connect(self.reopen)
+        self.history.report_wanted.connect(self._save_report)
+        for part in (self.picker, self.history, self.findings.compare):
+            part.failed.connect(self.banner.show_error)
+        self._examining.busy_changed.connect(self._update)
+        session.writer_changed.connect(self._start_over)
+        session.writers_changed.connect(self._update)
+        session.writer_erased.connect(self.close_document)
+        session.settings_changed.connect(self._present)
+        self._update()
+
+    def _build(self) -> None:
+        self.picker = Picker()
+        self.start_page = StartPage(self.session, self.choose_files, lambda p: self.open_files([p]))
+        self._document_page = basic.stack(self.start_page, self.picker)
+        self.tabs = basic.named(QTabWidget(), "Views")
+        self.tabs.addTab(self._document_page, "Document")
+        self.findings = Findings(self.session.workbench, self.tabs, self._record_opinion)
+        self.history = HistoryTab(self.session)
+        self.tabs.addTab(self.history, "History")
+        for page in (self.picker, self.history):
+            page.setContentsMargins(0, 8, 0, 0)
+        self.request = RequestCard(self.examine)
+        for field in (self.request.case_number, self.request.exhibit):
+            field.returnPressed.connect(self._examine.trigger)
+        self.picker.view.confirmed.connect(self._examine.trigger)
+        self._file = basic.ElidedLabel("heading")
+        opener = basic.button("", self.choose_files, "open")
+        opener.setToolTip("Open another document")
+        heading = row(self._file, None, basic.named(opener, "Open"), tool_button(self._close))
+        self.report_button = basic.button("Save Report…", self._report_current, "report")
+        self._closing = holder(
+            row(basic.button("Examine Again", self._start_over), self.report_button)
+        )
+        cards = basic.scrolling(holder(column(self.request, self.findings, None)))
+        self._side = holder(column(heading, cards, self._closing))
+        self._side.setMinimumWidth(300)
+        self.body.addWidget(basic.splitter("examine", (self.tabs, 760), (self._side, 340)))
+
+    def edit_actions(self) -> list[QAction]:
+        return [self.picker.tools.undo, self.picker.tools.redo]
+
+    def choose_files(self) -> None:
+        if path := files.ask_file(self, "Open a Questioned Document", files.scan_kinds()):
+            self.open_files([path])
+
+    def open_files(self, paths: Sequence[Path]) -> None:
+        if len(paths) > 1 or paths[0].is_dir():
+            self.session.batch_requested.emit(list(paths))
+        else:
+            self._open(lambda: open_document(paths[0]))
+
+    def open_image(self, image: QImage) -> None:
+        self._open(lambda: pasted_document(image))
+
+    def open_item(self, item: BatchItem) -> None:
+        """A batch's item that got no result, for the user to pick its signature."""
+        chosen = Selection(item.page or 1, item.box) if item.box else None
+        self._open(lambda: open_document(item.file), chosen)
+        self.request.case_number.setText(item.case.number)
+        self.request.exhibit.setText(item.case.exhibit)
+
+    def close_document(self) -> None:
+        self._opening.cancel()
+        self.picker.open(None)
+        self.request.exhibit.clear()
+        self.tabs.setCurrentIndex(0)
+
+    def examine(self) -> None:
+        writer, document = self.session.writer_name, self.picker.document
+        chosen, case = self.picker.selection, self.request.case
+        engine = self.request.engine.currentData()
+        if not (writer and document and chosen):
+            return
+
+        def work(progress: Progress) -> Study:
+            examined = self._examinations.examine(
+                writer, document, **vars(chosen), engine=engine, case=case, progress=progress
+            )
+            return prepare(self.session.workbench, examined)
+
+        self.banner.clear()
+        self._examining.start(work, self._take, "Examining")
+
+    def reopen(self, record: Examination) -> None:
+        def work(progress: Progress) -> Study:
+            return prepare(self.session.workbench, self._examinations.reopen(record.id, progress))
+
+        def done(study: Study) -> None:
+            item = record.item
+            self.picker.open(study.examined.document, Selection(item.page, item.box, item.edits))
+            self.request.case_number.setText(record.case.number)
+            self.request.exhibit.setText(record.case.exhibit)
+            self._take(study)
+            if not study.examined.reproduced:
+                self.banner.show_notice(
+                    "The result is as it was recorded. The engine has changed since, so the "
+                    "pictures show what it sees today."
+                )
+
+        self.close_document()
+        self._examining.start(work, done, "Opening the examination")
+
+    def _open(self, read: Callable[[], Document], chosen: Selection | None = None) -> None:
+        def show(document: Document) -> None:
+            self.picker.open(document, chosen)
+            self.picker.setFocus()
+
+        self.close_document()
+        self._opening.start(lambda _: read(), show, "Opening")
+
+    def _selection_changed(self) -> None:
+        self.request.preview.clear()
+        self._start_over()
+
+    def _start_over(self) -> None:
+        """The writer, the file or the ink has changed, so no result may stay or arrive."""
+        for job in (self._examining, self._asking, self._recording):
+            job.cancel()
+        self.study = self.record = None
+        self.banner.clear()
+        self.findings.clear()
+        if self.session.subject:
+            self.session.set_subject(None)
+        self._update()
+
+    def _take(self, study: Study) -> None:
+        self.study, self.record = study, study.examined.record
+        self.picker.search_job.cancel()
+        self._present()
+        self.tabs.setCurrentWidget(self.findings.heat)
+        self.findings.heat.setFocus()
+
+    def _present(self) -> None:
+        study, record = self.study, self.record
+        if study is None or record is None:
+            return
+        examined, concealed = study.examined, self.session.conceals(record)
+        self.findings.present(study, record, concealed)
+        subject = Subject(examined.result.signature, examined.writer)
+        self.session.set_subject(subject, concealed=concealed)
+        self._asking.cancel()
+        if not concealed:
+            self.session.revealed.append(record.item)
+            first = SecondOpinion(record.finding.engine, record.finding, examined.result)
+            self.findings.present_opinions([first])
+            self._asking.start(
+                lambda progress: [first, *self._examinations.second_opinions(examined, progress)],
+                self.findings.present_opinions,
+            )
+        self._update()
+
+    def _record_opinion(self, verdict: Verdict, text: str) -> None:
+        if (record := self.record) is None or self._recording.busy:
+            return
+        unseen = self.session.concealed and not any(
+            map(record.item.same_signature, self.session.revealed)
+        )
+
+        def work(_: Progress) -> Examination:
+            # The record may claim blindness only if no attempt's result was ever on show.
+            attempts = self._examinations.attempts(record.id)
+            blind = unseen and all(one.settings.blind and not one.opinion for one in attempts)
+            return self._examinations.record_opinion(record.id, verdict, text, blind=blind)
+
+        def done(updated: Examination) -> None:
+            self.record = updated
+            self._present()
+            self.session.examination_changed.emit(updated)
+
+        self._recording.start(work, done)
+
+    def _report_current(self) -> None:
+        if self.record:
+            self._save_report([self.record])
+
+    def _save_report(self, records: Sequence[Examination]) -> None:
+        save_report(self, self._reporting, records)
+
+    def _update(self) -> None:
+        document, writer = self.picker.document, self.session.writer_name
+        examined = self.record is not None
+        ready = bool(writer and self.picker.selection) and not (examined or self._examining.busy)
+        self._document_page.setCurrentWidget(self.picker if document else self.start_page)
+        self._side.setVisible(document is not None)
+        self._file.setText(PurePath(document.name).name if document else "")
+        self.request.setVisible(not examined)
+        self.request.against.setText(
+            f"Compares it with the references of {writer}, and records the result."
+            if writer
+            else "Choose a writer on the left to compare it with."
+        )
+        self._closing.setVisible(examined)
+        self._again.setEnabled(examined)
+        self._close.setEnabled(document is not None)
+        for control in (self._examine, self.request.examine_button):
+            control.setEnabled(ready)
+        for control in (self._report, self.report_button):
+            control.setEnabled(examined and not self.session.concealed)

@@ -1,0 +1,110 @@
+"""The menu bar."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from sigapp.gui import help as help_pages
+from sigapp.gui import library_commands, memory, workspaces
+from sigapp.gui.theme import Appearance, theme
+from sigapp.gui.widgets import files
+from sigapp.gui.widgets.basic import action
+from sigapp.workbench import Workbench
+
+if TYPE_CHECKING:
+    from sigapp.gui.window import MainWindow
+
+_Keys = QKeySequence.StandardKey
+
+
+class Menus:
+    def __init__(self, window: MainWindow) -> None:
+        self._window = window
+        titles = ("&File", "&Edit", "&View", "&Writer", "&Actions", "&Library", "&Help")
+        file, self._edit, view, self._writer, self._actions, library, help_menu = (
+            window.menuBar().addMenu(title) for title in titles
+        )
+        add = self._add
+        add(file, "&Open…", window.choose_files, _Keys.Open)
+        add(file, "Export View as &Picture…", self._export_view)
+        add(file, "Save a Blank &Specimen Sheet…", self._on(library_commands.save_specimen_sheet))
+        file.addSeparator()
+        add(file, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+        self._editing = [
+            action(window, "&Paste", window.paste, shortcut=_Keys.Paste),
+            action(window, "&Find Writer", window.find_writer, shortcut=_Keys.Find),
+            action(window, "&Settings…", window.edit_settings, shortcut="Ctrl+,"),
+        ]
+        for place, name in enumerate(workspaces.ALL, start=1):
+            add(view, name, partial(window.go_to, name), f"Ctrl+{place}")
+        view.addSeparator()
+        self._add_themes(view.addMenu("&Theme"))
+        add(library, "&New Library…", window.new_library)
+        add(library, "&Open Library…", window.choose_library)
+        self._recent = library.addMenu("Open &Recent")
+        self._recent.aboutToShow.connect(self._list_recent)
+        library.addSeparator()
+        add(library, "&Check…", self._on(library_commands.check))
+        add(library, "&Back Up…", self._on(library_commands.back_up))
+        add(library, "&Audit Log…", self._on(library_commands.show_log))
+        add(
+            help_menu, "How to &Read a Result", partial(help_pages.show_reading_guide, window), "F1"
+        )
+        add(help_menu, "&Keyboard Shortcuts", partial(help_pages.show_keys, window))
+        add(help_menu, "Try the &Demo", window.start_demo)
+        add(help_menu, "&About sigapp", partial(help_pages.show_about, window))
+
+    def follow_desk(self) -> None:
+        """Offer the commands of the library and the workspace that are on show."""
+        desk = self._window.desk
+        workspace, commands = desk.workspace, desk.sidebar.commands
+        _fill(self._edit, workspace.edit_actions() if workspace else [], self._editing)
+        _fill(self._writer, [commands.new, commands.import_], list(commands.on_writer))
+        _fill(self._actions, workspace.actions() if workspace else [])
+        self._actions.setEnabled(not self._actions.isEmpty())
+
+    def _add(
+        self, menu: QMenu, text: str, chosen: Callable[[], object], keys: str | _Keys = ""
+    ) -> QAction:
+        entry = action(self._window, text, chosen, shortcut=keys)
+        menu.addAction(entry)
+        return entry
+
+    def _on(self, command: Callable[[QWidget, Workbench], None]) -> Callable[[], None]:
+        return lambda: command(self._window, self._window.desk.session.workbench)
+
+    def _add_themes(self, menu: QMenu) -> None:
+        def choose(appearance: Appearance) -> None:
+            memory.remember("theme", appearance.value)
+            theme.apply(appearance)
+
+        group = QActionGroup(menu)
+        for appearance, text in zip(
+            Appearance, ("Follow the &System", "&Light", "&Dark"), strict=True
+        ):
+            entry = group.addAction(self._add(menu, text, partial(choose, appearance)))
+            entry.setCheckable(True)
+            entry.setChecked(appearance == memory.recall_appearance())
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for path in memory.recent_libraries():
+            entry = self._recent.addAction(str(path).replace("&", "&&"))
+            entry.triggered.connect(lambda _=False, path=path: self._window.open_library(path))
+            entry.setEnabled(path.is_file())
+
+    def _export_view(self) -> None:
+        desk = self._window.desk
+        files.export_picture(desk.workspace or desk, desk.current_name)
+
+
+def _fill(menu: QMenu, *groups: list[QAction]) -> None:
+    menu.clear()
+    for group in groups:
+        menu.addActions(group)
+        menu.addSeparator()

@@ -1,0 +1,1 @@
+"""Choosing a signature on a document, and cleaning it by hand."""

@@ -1,0 +1,25 @@
+"""Loads the engines while the user is still finding their files."""
+
+from sigapp.engines import ENGINES
+from sigapp.gui import workspaces
+from sigapp.progress import Progress
+
+_ACTIVITY = "Preparing the engines… On the first run this takes a minute."
+
+
+def warm_up(progress: Progress) -> None:
+    """Examine a synthetic signature, which compiles each kernel or loads it from disk."""
+    progress(_ACTIVITY, 0, 0)
+    from sigapp.demo.synthetic import SyntheticWriter
+    from sigapp.imaging.reading import read_signature
+    from sigapp.writer import Writer
+
+    hand = SyntheticWriter(0)
+    questioned, *references = (read_signature(hand.genuine(index)) for index in range(4))
+    writer = Writer(references)
+    for engine in ENGINES:
+        progress(_ACTIVITY, 0, 0)
+        writer.examine(questioned, engine)
+    for entry in workspaces.ALL.values():
+        progress(_ACTIVITY, 0, 0)
+        entry.load()

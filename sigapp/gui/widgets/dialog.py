@@ -1,0 +1,63 @@
+"""The one kind of dialog: it does its work in the background and shows errors in place."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+
+from sigapp.gui.jobs import Job
+from sigapp.gui.widgets.basic import Part, button, column
+from sigapp.gui.widgets.feedback import Banner, ProgressStrip
+from sigapp.progress import Progress
+
+Outcome = TypeVar("Outcome")
+
+
+class Dialog(QDialog):
+    """Add a button with `offer`, then call `open`. It deletes itself on closing."""
+
+    def __init__(self, parent: QWidget | None, title: str, *parts: Part, width: int = 440) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(width)
+        self.banner = Banner()
+        self.job = Job(self)
+        self.job.failed.connect(self.banner.show_error)
+        self.finished.connect(self.job.cancel)
+        progress = ProgressStrip()
+        progress.cancel_button.hide()
+        progress.follow(self.job)
+        self.buttons = QDialogButtonBox()
+        self.dismiss_button = button("Close", self.reject)
+        self.buttons.addButton(self.dismiss_button, QDialogButtonBox.ButtonRole.RejectRole)
+        layout = column(*parts, self.banner, progress, self.buttons, spacing=12)
+        layout.setContentsMargins(18, 16, 18, 16)
+        self.setLayout(layout)
+
+    def offer(self, text: str, chosen: Callable[[], object]) -> None:
+        self.accept_button = button(text, lambda: self.job.busy or chosen(), primary=True)
+        self.buttons.addButton(self.accept_button, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.accept_button.setDefault(True)
+        self.dismiss_button.setText("Cancel")
+
+    def run(
+        self,
+        work: Callable[[Progress], Outcome],
+        done: Callable[[Outcome], object],
+        activity: str = "",
+    ) -> None:
+        """Close if the work succeeds; otherwise stay open with everything that was typed."""
+
+        def succeed(outcome: Outcome) -> None:
+            self.accept()
+            done(outcome)
+
+        self.banner.clear()
+        self.job.start(work, succeed, activity)
+
+    def reject(self) -> None:
+        # A change to the library cannot be called back, so its outcome must be waited for.
+        if not (self.job.busy and hasattr(self, "accept_button")):
+            super().reject()

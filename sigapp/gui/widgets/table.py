@@ -1,0 +1,53 @@
+"""Tables of text. Qt holds the cells, so scrolling and sorting never wait for Python."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QAbstractItemModel, Qt
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QTreeView
+
+from sigapp.gui.theme import icon, theme
+from sigapp.gui.widgets.basic import plain_tip
+from sigapp.library.records import Finding
+
+SORT_KEY = Qt.ItemDataRole.UserRole + 1
+
+
+class Table(QTreeView):
+    """Read-only rows. `columns` gives each heading and its first width; the last one stretches."""
+
+    def __init__(self, name: str, columns: dict[str, int]) -> None:
+        super().__init__()
+        self.cells = QStandardItemModel(self)
+        self.cells.setHorizontalHeaderLabels(list(columns))
+        self._widths = list(columns.values())
+        self.setAccessibleName(name)
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
+        self.setAllColumnsShowFocus(True)
+        self.setEditTriggers(QTreeView.EditTrigger.NoEditTriggers)
+        self.present(self.cells)
+
+    def present(self, model: QAbstractItemModel) -> None:
+        self.setModel(model)
+        for column, width in enumerate(self._widths):
+            self.setColumnWidth(column, width)
+
+    def clear(self) -> None:
+        self.cells.removeRows(0, self.cells.rowCount())
+
+    def add(self, cells: Sequence[str | QStandardItem]) -> None:
+        self.cells.appendRow([cell(c) if isinstance(c, str) else c for c in cells])
+
+
+def cell(text: str, sort_key: object = None, tip: str = "") -> QStandardItem:
+    item = QStandardItem(text)
+    item.setData(text.casefold() if sort_key is None else sort_key, SORT_KEY)
+    item.setToolTip(plain_tip(tip or text))
+    return item
+
+
+def finding_cell(finding: Finding) -> QStandardItem:
+    item = cell(finding.wording, finding.log10_lr)
+    item.setIcon(icon(finding.verdict, theme.colours.of_verdict(finding.verdict)))
+    return item

@@ -1,0 +1,37 @@
+"""How the window names things."""
+
+from datetime import datetime
+from pathlib import PurePath
+
+from sigapp.flags import Flag
+from sigapp.library.records import Finding, Item
+from sigapp.verdict.scale import Verdict
+
+ENGINE_TITLES = {"strokes": "Strokes", "radon-hmm": "Radon–HMM", "gmm": "Global features"}
+OPINION_TITLES = {
+    Verdict.GENUINE: "Genuine",
+    Verdict.INCONCLUSIVE: "Inconclusive",
+    Verdict.FORGED: "Imitation or disguise",
+}
+_FLAG_TITLES = {
+    Flag.COPY: "Copy",
+    Flag.CLUTTER: "Foreign marks",
+    Flag.SIMPLE: "Little writing",
+    Flag.LOW_RESOLUTION: "Low resolution",
+    Flag.UNCALIBRATED: "Outside the calibration",
+    Flag.DUPLICATE_REFERENCE: "Duplicate reference",
+    Flag.OUTLIER_REFERENCE: "Outlying reference",
+}
+
+
+def flag_titles(finding: Finding) -> str:
+    return ", ".join(_FLAG_TITLES.get(flag, flag) for flag in Flag if flag in finding.flags)
+
+
+def local_time(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M}"
+
+
+def item_title(item: Item) -> str:
+    name = PurePath(item.file).name
+    return name if item.page == 1 else f"{name}, page {item.page}"

@@ -1,0 +1,51 @@
+"""The five workspaces. Each is imported on a job's thread when first wanted."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sigapp.gui.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Entry:
+    question: str
+    load: Callable[[], type[Workspace]]
+
+
+def _enroll() -> type[Workspace]:
+    from sigapp.gui.enroll.workspace import EnrollWorkspace
+
+    return EnrollWorkspace
+
+
+def _examine() -> type[Workspace]:
+    from sigapp.gui.examine.workspace import ExamineWorkspace
+
+    return ExamineWorkspace
+
+
+def _retinas() -> type[Workspace]:
+    from sigapp.gui.retinas.workspace import RetinasWorkspace
+
+    return RetinasWorkspace
+
+
+def _batch() -> type[Workspace]:
+    from sigapp.gui.batch.workspace import BatchWorkspace
+
+    return BatchWorkspace
+
+
+def _evaluate() -> type[Workspace]:
+    from sigapp.gui.evaluate.workspace import EvaluateWorkspace
+
+    return EvaluateWorkspace
+
+
+ALL = {
+    "Enroll": Entry("Do I have enough good references?", _enroll),
+    "Examine": Entry("Is this one genuine, and why?", _examine),
+    "Retinas": Entry("What did the model see?", _retinas),
+    "Batch": Entry("Which of these need my eyes?", _batch),
+    "Evaluate": Entry("How far can I trust it?", _evaluate),
+}
