@@ -12,7 +12,7 @@ from sigapp.engines.radon_hmm.ensemble import Ensemble
 from sigapp.engines.radon_hmm.evidence import RadonEvidence
 from sigapp.engines.radon_hmm.model import RadonModel, statistics, train_model
 from sigapp.engines.radon_hmm.ring import align
-from sigapp.engines.radon_hmm.rotation import observe_whole, rotation_along
+from sigapp.engines.radon_hmm.rotation import likely_turns
 from sigapp.engines.radon_hmm.selection import generate
 from sigapp.engines.radon_hmm.settings import Settings
 from sigapp.engines.radon_hmm.sinogram import observe
@@ -45,21 +45,28 @@ class RadonHmmEngine(Engine[Trace, RadonModel]):
         return train_model([self.features(ink) for ink in references], self.settings, progress)
 
     def compare(self, model: RadonModel, questioned: Ink, tuning: Tuning) -> Comparison:
-        settings, trace = self.settings, self.features(questioned)
-        rotation = 0.0
-        if settings.correct_rotation:
-            whole = align(observe_whole(trace, settings), model.means[GLOBAL], settings)
-            rotation = rotation_along(whole.path, model.angles)
-        zoning = zone(trace.turned(-rotation), settings)
+        trace = self.features(questioned)
+        ensemble = Ensemble.from_tuning(tuning, self.settings)
+        rotations = [0.0]
+        if self.settings.correct_rotation:
+            turns = likely_turns(trace, model.means[GLOBAL], model.angles, self.settings)
+            rotations = [turn.degrees for turn in turns]
+        readings = [self._read(model, trace, rotation, ensemble) for rotation in rotations]
+        evidence = min(readings, key=lambda reading: float(reading.z_scores.mean()))
+        score = float(ensemble.score(evidence.z_scores[None])[0])
+        return Comparison(score, evidence.z_scores, evidence)
+
+    def _read(
+        self, model: RadonModel, trace: Trace, rotation: float, ensemble: Ensemble
+    ) -> RadonEvidence:
+        zoning = zone(trace.turned(-rotation), self.settings)
         alignments = [
-            align(observe(zoning.retina(number), settings), means, settings)
+            align(observe(zoning.retina(number), self.settings), means, self.settings)
             for number, means in enumerate(model.means)
         ]
         z_scores = model.z_scores(np.array([each.dissimilarity for each in alignments]))
         paths = tuple(each.path for each in alignments)
-        ensemble = Ensemble.from_tuning(tuning, settings)
-        evidence = RadonEvidence(trace, rotation, zoning, paths, z_scores, ensemble, model)
-        return Comparison(float(ensemble.score(z_scores[None])[0]), z_scores, evidence)
+        return RadonEvidence(trace, rotation, zoning, paths, z_scores, ensemble, model)
 
     def pack(self, model: RadonModel) -> Arrays:
         return {

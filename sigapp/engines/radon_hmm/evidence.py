@@ -7,7 +7,7 @@ import numpy as np
 from sigapp.arrays import Bools, Floats, Ints
 from sigapp.engines.radon_hmm.ensemble import Ensemble, majority
 from sigapp.engines.radon_hmm.model import RadonModel
-from sigapp.engines.radon_hmm.sinogram import decimate, observe, radon, unfold, whole_turn
+from sigapp.engines.radon_hmm.sinogram import decimate, observe, radon, whole_turn
 from sigapp.engines.radon_hmm.zoning import Retina, Zoning
 from sigapp.engines.trace import Trace
 
@@ -66,4 +66,4 @@ class RadonEvidence:
 
     def state_means(self, number: int) -> Floats:
         """A row for each state; index it with the retina's path to get what the model expected."""
-        return unfold(self.model.means[number])
+        return whole_turn(self.model.means[number])

@@ -7,7 +7,7 @@ import numpy as np
 
 from sigapp.arrays import Floats
 from sigapp.engines.radon_hmm.ring import Ring, align, train_ring
-from sigapp.engines.radon_hmm.rotation import reference_rotations, state_angles
+from sigapp.engines.radon_hmm.rotation import state_angles, straighten
 from sigapp.engines.radon_hmm.settings import Settings
 from sigapp.engines.radon_hmm.sinogram import observe
 from sigapp.engines.radon_hmm.zoning import GLOBAL, zone
@@ -30,18 +30,20 @@ class RadonModel:
 
 
 def statistics(dissimilarities: Floats, settings: Settings) -> tuple[Floats, Floats]:
-    """Each retina's mu and sigma. A few samples say little of sigma: it leans on the usual."""
-    mu = dissimilarities.mean(axis=0)
-    squares = ((dissimilarities - mu) ** 2).sum(axis=0)
-    usual = settings.usual_weight * (settings.usual_spread * mu) ** 2
-    variance = (squares + usual) / (len(dissimilarities) - 1 + settings.usual_weight)
+    """Each retina's mu and sigma. A few samples say little, so both lean on what is usual."""
+    own = dissimilarities.mean(axis=0)
+    dimensions = np.full(settings.retinas, 2 * settings.radius)
+    dimensions[GLOBAL] = settings.size
+    mu = own + settings.level_share * (settings.usual_level * dimensions - own)
+    squares = ((dissimilarities - own) ** 2).sum(axis=0)
+    usual = settings.spread_weight * (settings.usual_spread * mu) ** 2
+    variance = (squares + usual) / (len(dissimilarities) - 1 + settings.spread_weight)
     return mu, np.maximum(np.sqrt(variance), _LEAST_SIGMA)
 
 
 def train_model(traces: Sequence[Trace], settings: Settings, progress: Progress) -> RadonModel:
     if settings.correct_rotation:
-        rotations = reference_rotations(traces, settings)
-        traces = [trace.turned(-by) for trace, by in zip(traces, rotations, strict=True)]
+        traces = straighten(traces, settings)
     zonings = [zone(trace, settings) for trace in traces]
 
     def train_retina(number: int) -> tuple[Ring, list[float]]:
@@ -59,7 +61,7 @@ def train_model(traces: Sequence[Trace], settings: Settings, progress: Progress)
     dissimilarities = np.array([own for _, own in trained]).T
     return RadonModel(
         tuple(ring.means for ring in rings),
-        state_angles(rings[GLOBAL].paths, settings.states),
+        state_angles(rings[GLOBAL]),
         dissimilarities,
         *statistics(dissimilarities, settings),
     )

@@ -2,7 +2,8 @@
 
 Starts and transitions are uniform and the covariance is fixed, so minus the log-likelihood of a
 path is, up to constants that the z-score removes, the sum of its distances from the state means.
-Observations and means are folded (see `sinogram.fold`).
+Observations and means are folded (see `sinogram.fold`). The second half turn of a sequence is the
+first one reflected, so the same holds of the states, and only the first half of each is kept.
 """
 
 from collections.abc import Sequence
@@ -56,17 +57,20 @@ def _squared_norms(folded: Floats) -> Floats:
 
 @kernel
 def _distances(products: Floats, observations: Floats, means: Floats) -> Floats:
-    _, half, states = products.shape
+    _, steps, states = products.shape
     own, others = _squared_norms(observations), _squared_norms(means)
-    costs = np.empty((2 * half, states), np.float32)
+    costs = np.empty((2 * steps, 2 * states), np.float32)
     two, zero = np.float32(2), np.float32(0)
-    for time in range(half):
-        even, odd = products[0, time], products[1, time]
-        direct, reflected, norm = costs[time], costs[half + time], own[time]
+    for time in range(steps):
+        even, odd, norm = products[0, time], products[1, time], own[time]
+        direct, reflected = costs[time, :states], costs[time, states:]
         for state in range(states):
             shared = norm + others[state] - two * even[state]
             direct[state] = max(shared - two * odd[state], zero)
             reflected[state] = max(shared + two * odd[state], zero)
+        both_reflected, state_direct = costs[steps + time, states:], costs[steps + time, :states]
+        for state in range(states):
+            both_reflected[state], state_direct[state] = direct[state], reflected[state]
     return costs
 
 
@@ -84,12 +88,14 @@ def align(observations: Floats, means: Floats, settings: Settings) -> Alignment:
 @kernel
 def _tally(observations: Floats, path: Ints, sums: Floats, counts: Ints, sign: int) -> None:
     """Add each observation to its state's sum, or with a sign of -1 take it out again."""
-    half = observations.shape[1]
-    for time in range(2 * half):
-        counts[path[time]] += sign
+    steps, states = observations.shape[1], len(counts)
+    for time in range(2 * steps):
+        state = path[time] % states
+        reflected = (time >= steps) != (path[time] >= states)
+        counts[state] += sign
         for part in range(2):
-            factor = np.float32(-sign if part and time >= half else sign)
-            source, target = observations[part, time % half], sums[part, path[time]]
+            factor = np.float32(-sign if part and reflected else sign)
+            source, target = observations[part, time % steps], sums[part, state]
             for place in range(len(source)):
                 target[place] += factor * source[place]
 
@@ -134,7 +140,7 @@ def even_ring(sequences: Sequence[Floats], settings: Settings) -> Ring:
     """The starting point: an equal share of each sequence for every state."""
     steps = 2 * settings.angles
     path = (np.arange(steps) * settings.states // steps).astype(np.int32)
-    blank = np.zeros((2, settings.states, sequences[0].shape[2]), np.float32)
+    blank = np.zeros((2, settings.states // 2, sequences[0].shape[2]), np.float32)
     return _estimate(sequences, [path] * len(sequences), blank)
 
 

@@ -20,23 +20,25 @@ class Settings:
 
     # What it leaves open; docs/papers.md has the measurement behind each.
     columns: tuple[float, ...] = (1, 25, 50, 75, 99)  # percent left of each vertical line
-    pen_width: int = 5
+    pen_width: int = 9
     normalise_by: Literal["deviation", "variance"] = "deviation"
     distance: Literal["squared", "plain"] = "squared"
     iterations: int = 3  # of Viterbi re-estimation, at most
     leave_one_out: bool = True  # score each reference on a model of the others
+    usual_level: float = 0.3  # mu for each value of an observation, as most writers have it
+    level_share: float = 0.15  # how far a writer's mu is drawn towards that
     usual_spread: float = 0.2  # sigma over mu, as most writers have it
-    usual_weight: float = 10  # how many references that counts for
+    spread_weight: float = 100  # how many references that counts for
     threshold: float = 1.0  # the tau of every retina until an ensemble has been selected
 
     def __post_init__(self) -> None:
         shares = (*self.rows, *self.columns)
         if not (self.rows and self.columns and all(0 <= share <= 100 for share in shares)):
             raise InputError("The grid needs lines both ways, each between 0 and 100 percent.")
-        if min(self.size, self.radius, self.pen_width, self.states) < 1 or self.size % 2:
-            raise InputError("The sizes must be positive, and the signature's size even.")
-        if self.states > 2 * self.angles:
-            raise InputError("A ring cannot have more states than there are observations.")
+        if min(self.size, self.radius, self.pen_width, self.states) < 1:
+            raise InputError("The size, radius, pen width and number of states must be positive.")
+        if self.size % 2 or self.states % 2 or self.states > 2 * self.angles:
+            raise InputError("The size and the states must be even, with an observation a state.")
 
     @property
     def retinas(self) -> int:

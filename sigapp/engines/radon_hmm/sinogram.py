@@ -63,6 +63,8 @@ def decimate(sinogram: Floats, dimension: int) -> Floats:
     """Drop each projection's zeros, and stretch what is left to `dimension` values."""
     stretched = np.zeros((len(sinogram), dimension), np.float32)
     kept = np.zeros(sinogram.shape[1] + 1, np.float32)
+    following, lower = kept[1:], np.empty(dimension, np.uint32)
+    share, above = np.empty(dimension, np.float32), np.empty(dimension, np.float32)
     for angle in range(len(sinogram)):
         row, out = sinogram[angle], stretched[angle]
         count = np.uint64(0)
@@ -72,11 +74,15 @@ def decimate(sinogram: Floats, dimension: int) -> Floats:
         if count == 0:
             continue
         step = np.float32((count - 1.0) / (dimension - 1))
+        # Separate loops, so that all but the look-ups run on vectors.
         for place in range(dimension):
-            position = np.float32(place) * step
-            lower = np.uint32(np.int32(position))
-            share = position - np.float32(np.int32(position))
-            out[place] = kept[lower] + share * (kept[lower + np.uint32(1)] - kept[lower])
+            position = np.float32(np.int32(place)) * step
+            whole = np.int32(position)
+            lower[place], share[place] = whole, position - np.float32(whole)
+        for place in range(dimension):
+            out[place], above[place] = kept[lower[place]], following[lower[place]]
+        for place in range(dimension):
+            out[place] += share[place] * (above[place] - out[place])
     return stretched
 
 
@@ -112,14 +118,10 @@ def fold(rows: Floats, gain: float = 1.0) -> Floats:
     return folded
 
 
-def unfold(folded: Floats) -> Floats:
+def whole_turn(folded: Floats) -> Floats:
+    """Folded observations or state means, written out as the paper's periodic sequence."""
     even, odd = folded * 0.5**0.5
-    return np.hstack([even + odd, (even - odd)[:, ::-1]])
-
-
-def whole_turn(observations: Floats) -> Floats:
-    """Folded observations written out as the paper's periodic sequence."""
-    half_turn = unfold(observations)
+    half_turn = np.hstack([even + odd, (even - odd)[:, ::-1]])
     return np.vstack([half_turn, half_turn[:, ::-1]])
 
 

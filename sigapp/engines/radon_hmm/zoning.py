@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sigapp.arrays import Floats
+from sigapp.arrays import Floats, kernel
 from sigapp.engines.radon_hmm.settings import Settings
 from sigapp.engines.trace import Trace
 
@@ -36,9 +36,21 @@ class Zoning:
         if number == GLOBAL:
             return global_retina(self.trace, self.settings)
         radius = self.settings.radius
-        points = self.trace.points - np.array(self.centre(number), np.float32)
-        inside = np.flatnonzero(points[:, 0] ** 2 + points[:, 1] ** 2 <= radius**2)
-        return Retina(points.take(inside, axis=0), self.trace.lengths[inside], radius, 2 * radius)
+        seen = _within(self.trace.points, self.trace.lengths, self.centre(number), radius)
+        return Retina(*seen, radius, 2 * radius)
+
+
+@kernel
+def _within(
+    points: Floats, lengths: Floats, centre: tuple[float, float], radius: int
+) -> tuple[Floats, Floats]:
+    seen, seen_lengths, count = np.empty_like(points), np.empty_like(lengths), 0
+    for index in range(len(points)):
+        x, y = points[index, 0] - centre[0], points[index, 1] - centre[1]
+        if x * x + y * y <= radius * radius:
+            seen[count, 0], seen[count, 1], seen_lengths[count] = x, y, lengths[index]
+            count += 1
+    return seen[:count], seen_lengths[:count]
 
 
 def global_retina(trace: Trace, settings: Settings) -> Retina:
