@@ -15,6 +15,8 @@ from sigapp.evaluation.trials import Trials, flags_as_text
 from sigapp.imaging.ink import Signature
 from sigapp.writer import Writer
 
+_COLUMNS = [f"trials.{column.name}" for column in fields(Trials)]
+
 Reading = Signature | str
 """A file's signature, or why it has none."""
 
@@ -51,12 +53,13 @@ class Scored:
 
     def pack(self) -> Arrays:
         omissions = np.array([astuple(omission) for omission in self.omissions], np.str_)
-        return {"omissions": omissions, **(vars(self.trials) if self.trials else {})}
+        columns = vars(self.trials).values() if self.trials else ()
+        return {"omissions": omissions, **dict(zip(_COLUMNS, columns, strict=False))}
 
     @classmethod
     def unpack(cls, arrays: Arrays) -> "Scored":
         rows = arrays["omissions"].tolist()
-        columns = [arrays[column.name] for column in fields(Trials) if column.name in arrays]
+        columns = [arrays[name] for name in _COLUMNS if name in arrays]
         omissions = tuple(Omission(Reason(reason), *rest) for reason, *rest in rows)
         return cls(Trials(*columns) if columns else None, omissions)
 

@@ -1,0 +1,1 @@
+"""The Evaluate workspace: how far can I trust it?"""

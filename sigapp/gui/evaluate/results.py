@@ -1,0 +1,113 @@
+"""Everything that one run has to show. The slower tabs are made when first opened."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget, QWidget
+
+from sigapp.evaluation import tables
+from sigapp.gui.evaluate import ensembles
+from sigapp.gui.evaluate.curves import Curves
+from sigapp.gui.evaluate.mistakes import Mistakes, find_mistakes
+from sigapp.gui.evaluate.summary import Summary, TableView
+from sigapp.gui.evaluate.work import Run
+from sigapp.gui.jobs import Job
+from sigapp.gui.widgets.basic import button, column, holder, label, named
+from sigapp.gui.widgets.feedback import EmptyState
+
+
+class Results(QSplitter):
+    engine_wanted = Signal(str)
+
+    def __init__(self, new_job: Callable[[], Job]) -> None:
+        super().__init__()
+        self.setObjectName("evaluation")
+        self.setChildrenCollapsible(False)
+        self._run: Run | None = None
+        self._false_accepts: float | None = None
+        self._drawing, self._selecting = new_job(), new_job()
+        self._made: set[QWidget] = set()
+
+        self.summary, self.curves, self.mistakes = Summary(), Curves(), Mistakes()
+        self.ensembles: ensembles.Ensembles | None = None
+        self.writers, self.omissions = TableView("Writers"), TableView("Left out")
+        self._left_out = label(role="muted", wrap=True)
+        wanted = partial(self.engine_wanted.emit, ensembles.ENGINE)
+        self.radon_button = button(f"Run with {ensembles.ENGINE}", wanted, "run")
+        self._selection = QStackedWidget()
+        explanation = f"Only the {ensembles.ENGINE} engine selects which of its retinas vote."
+        self._selection.addWidget(EmptyState("retina", "Ensembles", explanation, self.radon_button))
+        note = "Rejected and accepted are counted at the threshold of the equal error rate."
+        self._writers_page = _page(self.writers, label(note, "muted", wrap=True))
+
+        self.tabs = named(QTabWidget(), "Results")
+        self.tabs.addTab(self.curves, "Curves")
+        self.tabs.addTab(self._selection, "Ensembles")
+        self.tabs.addTab(self.mistakes, "Worst errors")
+        self.tabs.addTab(self._writers_page, "Writers")
+        self.tabs.addTab(_page(self.omissions, self._left_out), "Left out")
+        self.tabs.currentChanged.connect(self._make_current)
+        self.addWidget(self.summary)
+        self.addWidget(self.tabs)
+        self.setHandleWidth(12)
+        self.setStretchFactor(1, 1)
+        self.setSizes([290, 800])
+
+    def present(self, run: Run | None) -> None:
+        self._run = run
+        self._drawing.cancel()
+        self._selecting.cancel()
+        self._made.clear()
+        if run:
+            omissions = run.evaluation.omissions
+            self.summary.present(run.evaluation)
+            self.curves.present(run)
+            self.tabs.setTabText(self.tabs.count() - 1, f"Left out ({len(omissions):,})")
+            self._left_out.setText(tables.omissions_in_brief(omissions))
+            self._make_current()
+
+    def select_at(self, false_accepts: float | None) -> None:
+        self._false_accepts = false_accepts
+        self._made.discard(self._selection)
+        self._selecting.cancel()
+        self._make_current()
+
+    def _make_current(self) -> None:
+        run, page = self._run, self.tabs.currentWidget()
+        if run is None or page in self._made:
+            return
+        if page is self.mistakes:
+            self.mistakes.clear()
+            self._drawing.stream(partial(find_mistakes, run), self.mistakes.add, self._drawn)
+        elif page is self._selection:
+            self._select(run)
+        elif page is self._writers_page:
+            self.writers.fill(tables.writers_table(run.evaluation.writers))
+        elif page is not self.curves:
+            self.omissions.fill(tables.omissions_table(run.evaluation.omissions))
+
+    def _drawn(self) -> None:
+        self._made.add(self.mistakes)
+        self.mistakes.finish()
+
+    def _select(self, run: Run) -> None:
+        self._selection.setCurrentIndex(0)
+        self.radon_button.setVisible(run.evaluation.engine != ensembles.ENGINE)
+        if run.evaluation.engine == ensembles.ENGINE:
+            work = partial(ensembles.select, run, self._false_accepts)
+            self._selecting.start(work, self._selected, "Selecting ensembles")
+
+    def _selected(self, selection: ensembles.Selection) -> None:
+        if self.ensembles is None:
+            self.ensembles = ensembles.Ensembles()
+            self._selection.addWidget(self.ensembles)
+        self._made.add(self._selection)
+        self.ensembles.present(selection)
+        self._selection.setCurrentWidget(self.ensembles)
+
+
+def _page(*parts: QWidget) -> QWidget:
+    layout = column(*parts)
+    layout.setContentsMargins(0, 8, 0, 0)
+    return holder(layout)
