@@ -12,13 +12,17 @@ from sigapp.library.records import WriterKey, WriterRecord
 
 LONGEST_NAME = 200
 
+# What word processors and spreadsheets put in: curled quotes, dashes and marks of direction.
+_AS_TYPED = str.maketrans("‘’“”‐–", "''\"\"--", "\u200b\u200e\u200f\u202a\u202b\u202c\ufeff")
+
 _SELECT = """SELECT id, name, archived, on_hold, synthetic,
     (SELECT count(*) FROM specimens WHERE writer_id = writers.id AND set_aside = 0) FROM writers"""
 
 
 def _name_key(name: str) -> str:
     """Names that differ only in case, spacing or encoding belong to one writer."""
-    return " ".join(unicodedata.normalize("NFKC", storable(name)).casefold().split())
+    plain = unicodedata.normalize("NFKC", storable(name)).translate(_AS_TYPED)
+    return " ".join(plain.casefold().split())
 
 
 def _search_key(text: str) -> str:
@@ -61,7 +65,7 @@ def get(db: sqlite3.Connection, writer: WriterKey) -> WriterRecord:
 def name_columns(db: sqlite3.Connection, name: str, holder: int | None = None) -> dict[str, str]:
     """The columns for a name that is fit for use, and free unless `holder` has it."""
     name = " ".join(unicodedata.normalize("NFC", storable(name)).split())
-    if not name:
+    if not _name_key(name):
         raise InputError("A writer needs a name.")
     if len(name) > LONGEST_NAME:
         raise InputError(f"A writer's name may have at most {LONGEST_NAME} characters.")

@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -93,6 +94,13 @@ class Manifest:
     def _is_filled(self, index: int) -> bool:
         return any(any(cells[index : index + 1]) for _, cells in self._body() if cells)
 
+    def _resolve(self, cell: str) -> Path:
+        """Windows writes backslashes, and macOS keeps accents apart from their letters."""
+        name = cell.replace("\\", "/")
+        spellings = [name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)]
+        paths = [self.path.parent / spelling for spelling in dict.fromkeys(spellings)]
+        return next(filter(os.path.exists, paths), paths[0])
+
     def _item(self, line: int, row: list[str] | None) -> BatchItem:
         cells = (row or []) + [""] * len(self._header)
         named = dict(zip(self._header, cells, strict=False))
@@ -109,7 +117,7 @@ class Manifest:
         except InputError as error:
             problem = f"Line {line} of {self.path} cannot be used: {error}."
         return BatchItem(
-            file=self.path.parent / named["file"].replace("\\", "/"),
+            file=self._resolve(named["file"]),
             writer=named["writer"],
             page=page,
             box=box,

@@ -81,6 +81,12 @@ def test_a_manifest_is_read_as_spreadsheets_save_it(tmp_path, text):
     assert item.extra == {"Amount": "5"}
 
 
+def test_a_file_is_found_however_its_accents_are_encoded(tmp_path):
+    (tmp_path / "ch\u00e8que.png").touch()
+    (item,) = manifest_of(tmp_path, "file,writer\nche\u0300que.png,A")
+    assert item.file.exists()
+
+
 def test_a_bad_row_names_its_line_and_spoils_no_other(tmp_path):
     rows = ["a,A,x", "a,", "a,A,1,1,2,3,4", '"a,A', "a,A,1,1 2 3", "a,A"]
     manifest = manifest_of(tmp_path, "\n".join(["file,writer,page,box", *rows]))

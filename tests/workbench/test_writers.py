@@ -25,6 +25,7 @@ def test_one_name_is_one_writer_however_it_is_typed(bench):
     writer = bench.writers.create("Zo\u00eb Li")
     assert bench.writers.get("  zoe\u0308  LI ") == writer
     assert bench.writers.create("Zoe Li") != writer
+    assert bench.writers.create("O'Neil") == bench.writers.get("O’Neil\u200e")
     with pytest.raises(InputError, match="already a writer"):
         bench.writers.rename(ANA, "ZO\u00cb LI")
     assert bench.writers.rename(ANA, ANA.upper()).name == ANA.upper()
