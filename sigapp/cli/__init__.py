@@ -18,7 +18,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     gc.set_threshold(30_000)
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        encoding = None if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
 
     from sigapp.cli.app import app
     from sigapp.cli.common import warn

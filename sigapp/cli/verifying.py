@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -126,7 +127,8 @@ def batch(
                 add(result)
                 tally.update(_kinds(result))
                 if result.error:
-                    warn(result.error)
+                    named = result.item.problem or result.item.file.name in result.error
+                    warn(result.error if named else f"{result.item.label}: {result.error}")
     counts = ", ".join(f"{tally[kind]:,} {kind}" for kind in _KINDS if tally[kind])
     warn(f"{counted(total, 'item')}: {counts or 'nothing to do'}.")
     raise typer.Exit(int(tally["unusable"] > 0))
@@ -187,7 +189,7 @@ def _each_file(asked: BatchItem, names: Iterable[str]) -> Iterator[BatchItem]:
         try:
             for file in files_in([name]):
                 yield replace(asked, file=file, label=name if file == Path(name) else str(file))
-        except InputError as error:
+        except (InputError, OSError) as error:
             yield replace(asked, file=Path(name), label=name, problem=str(error))
 
 
@@ -197,7 +199,7 @@ def _check_outputs(bench: Workbench, inputs: Sequence[Path], *outputs: Path | No
         bench.refuse_as_output(output)
         if not output.parent.is_dir():
             raise InputError(f"{output} cannot be written: there is no such folder.")
-        if output.exists() and any(one.exists() and one.samefile(output) for one in inputs):
+        if output.exists() and any(map(output.samefile, filter(os.path.exists, inputs))):
             raise InputError(f"{output} is one of the inputs; choose another file.")
 
 

@@ -106,10 +106,10 @@ def disk(folder, scans):
     questioned = scans[REFERENCES:]
     with Workbench(path) as bench:
         for scan in questioned:
-            examined = bench.examinations.examine(NAME, scan)
+            bench.examinations.examine(NAME, scan)
     sizes.append(path.stat().st_size)
     with Workbench(path) as bench:
-        bench.examinations.second_opinions(examined)
+        bench.examinations.second_opinions(bench.examinations.reopen(1))
     writer, examinations, engines = np.diff([*sizes, path.stat().st_size]) / 1000
     known, unknown = (
         sum(scan.stat().st_size for scan in some) / 1000
@@ -121,7 +121,7 @@ def disk(folder, scans):
 
 
 def batches(folder, scans, counts):
-    """Each row is a file of its own, so each is stored, and searched for among all before it."""
+    """Each row is a new file, stored and searched for, though most turn out to be copies."""
     print("  Items  Cores  Seconds  Items/s  Peak MB  (the rate leaves out start-up)")
     cores, questioned = sorted(os.sched_getaffinity(0)), scans[REFERENCES:]
     files = []
