@@ -1,52 +1,146 @@
 """Lifts the ink of one signature off a page."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
 
 import cv2
 import numpy as np
 
+from sigapp.arrays import Bools, Floats, Pixels
 from sigapp.errors import InputError
+from sigapp.flags import Flag
 from sigapp.imaging.ink import Ink
+from sigapp.imaging.lifting.cleaning import Cleaned, clean, counted
+from sigapp.imaging.lifting.edits import brushed
+from sigapp.imaging.lifting.filters import quantiles, widened
+from sigapp.imaging.lifting.marks import Marks
+from sigapp.imaging.lifting.paper import remove_paper, widest_stroke
+from sigapp.imaging.lifting.strays import strays
+from sigapp.imaging.lifting.strokes import Strokes, trace
+from sigapp.imaging.lifting.window import LONGEST, Window, chain, open_window, resampled, shift
 from sigapp.imaging.page import Page
 from sigapp.imaging.region import Box, Edit
 
+_MARGIN = 4
+_COARSE = 360  # a signature shorter than this is enlarged, so that it thins to a smooth line
+_ENLARGED = 480
+_MOST_ENLARGEMENT = 5
+
 
 def lift(page: Page, box: Box | None = None, edits: Sequence[Edit] = ()) -> Ink:
-    x0, y0, w, h = box or (0, 0, page.pixels.shape[1], page.pixels.shape[0])
-    grey = page.pixels[max(y0, 0) : y0 + h, max(x0, 0) : x0 + w]
-    if min(grey.shape[:2]) < 12:
-        raise InputError(f"{page.name} is too small to hold a signature.")
-    if grey.ndim == 3:
-        grey = cv2.cvtColor(grey, cv2.COLOR_RGB2GRAY)
-    scale = min(1, 1100 / max(grey.shape))
-    if scale < 1:
-        grey = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    grey = cv2.GaussianBlur(grey, (3, 3), 0)
-    h, w = grey.shape
-    small = cv2.morphologyEx(grey[::4, ::4], cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))
-    dark = ~cv2.divide(grey, cv2.resize(small, (w, h)), scale=255)
-    level = cv2.threshold(dark, 0, 255, cv2.THRESH_OTSU)[0]
-    peak = cv2.dilate(dark, np.ones((5, 5), np.uint8))
-    mask = (dark > peak // 2) & (dark > max(16, int(0.4 * level)))
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
-    keep = np.bincount(labels[dark > max(level, 28)], minlength=count) >= 4
-    left, top, wide, high, area = stats.T
-    edge = (np.minimum(left, w - left - wide) < 15) & (wide < 12) & (high > 6 * wide)
-    edge |= (np.minimum(top, h - top - high) < 15) & (high < 12) & (wide > 8 * high)
-    keep &= ~edge & (area >= 8)
-    keep[0] = False
-    body = keep & (area > 0.02 * area[keep].sum())
-    if not body.any() or np.maximum(wide, high)[body].max() < 20:
-        raise InputError(f"{page.name} holds no signature.")
-    pad = 0.06 * ((left + wide)[body].max() - left[body].min())
-    keep &= (left + wide > left[body].min() - pad) & (left < (left + wide)[body].max() + pad)
-    keep &= (top + high > top[body].min() - pad) & (top < (top + high)[body].max() + pad)
-    x, y = left[keep].min(), top[keep].min()
-    crop = np.s_[y : (top + high)[keep].max(), x : (left + wide)[keep].max()]
-    mask = np.pad(keep[labels[crop]], 4)
-    dark = np.pad(dark[crop], 4) * cv2.dilate(mask.view(np.uint8), np.ones((3, 3), np.uint8))
-    density = cv2.convertScaleAbs(dark, alpha=255 / np.percentile(dark[mask], 80))
-    to_page = np.array(
-        [[1 / scale, 0, max(x0, 0) + (x - 4) / scale], [0, 1 / scale, max(y0, 0) + (y - 4) / scale]]
+    """The signature in the box, or on the whole page. Nothing outside the box is kept."""
+    window = open_window(page, box)
+    state = _separate(window, edits)
+    if window.is_reduced and len(state.strokes.marks):
+        found = state.strokes.marks.bounds
+        if max(found[2:]) < 0.6 * LONGEST:  # small on a large page: look again, closer
+            around = found.grown(max(found[2:]) // 8 + _MARGIN).within(window.inside)
+            window = open_window(page, _on_page(around, window.to_page))
+            state = _separate(window, edits)
+    if cause := _why_no_signature(state):
+        place = "" if box is None or box[2:] == page.pixels.shape[1::-1] else " in the box"
+        raise InputError(f"{page.name} has no signature{place}: {cause}.")
+    return _finish(state, window, page)
+
+
+def _separate(window: Window, edits: Sequence[Edit]) -> Cleaned:
+    paper = remove_paper(window)
+    everything = trace(paper.dark, window.inside, paper.grain)
+    state = clean(everything, paper.positive, widest_stroke(window))
+    state = replace(state, steps=(*window.steps, *paper.steps, *state.steps))
+
+    strokes = state.strokes
+    if strokes.has_context:
+        boxed = np.zeros_like(strokes.mask)
+        boxed[window.inside.slices] = strokes.mask[window.inside.slices]
+        state = replace(state, strokes=_with_mask(strokes, boxed))
+    if not edits:
+        return _remove_strays(state)
+
+    erased, restored = brushed(edits, window)
+    state = replace(state, strokes=_with_mask(state.strokes, state.strokes.mask & ~erased))
+    state = _remove_strays(state)
+    dark = np.where(restored, everything.dark, strokes.dark * ~erased)
+    mask = state.strokes.mask | restored & everything.mask
+    # Part of what is marked as clutter is the signature itself, which the user leaves.
+    clutter = tuple(c for c in state.clutter if erased[c.where].mean() < 0.3)
+    step = f"Applied {counted(len(edits), 'brush stroke')} made by hand."
+    return replace(
+        state.after(step, _with_mask(replace(strokes, dark=dark), mask)), clutter=clutter
     )
-    return Ink(density, mask, to_page, page.dpi[0] * scale if page.dpi else None)
+
+
+def _with_mask(strokes: Strokes, mask: Bools) -> Strokes:
+    return replace(strokes, marks=Marks.of(mask, strokes.dark))
+
+
+def _remove_strays(state: Cleaned) -> Cleaned:
+    if not len(state.strokes.marks) or not (stray := strays(state.strokes)).any():
+        return state
+    step = f"Removed {counted(int(stray.sum()), 'stray mark')}."
+    return state.after(step, state.strokes.keeping(~stray))
+
+
+def _why_no_signature(state: Cleaned) -> str | None:
+    strokes, marks = state.strokes, state.strokes.marks
+    if not len(marks):
+        removed = any(step.startswith(("Removed", "Applied")) for step in state.steps)
+        return (
+            "nothing is left once lines, print and marks are removed" if removed else "it is blank"
+        )
+    if marks.extent.max() < max(5 * strokes.pen, 10) or marks.length.sum() < 14 * strokes.pen:
+        return "there are only specks and smudges"
+    bounds = marks.bounds
+    if min(bounds[2:]) < 2.5 * strokes.pen:
+        return "there is only a straight line"
+    if len(marks.x) > 0.6 * bounds.width * bounds.height:
+        return "there is a solid shape, and no strokes"
+    if marks.length.sum() > 45 * max(bounds[2:]) or len(marks) > 250:
+        return "there is only print, a pattern or noise"
+    return None
+
+
+def _finish(state: Cleaned, window: Window, page: Page) -> Ink:
+    strokes, steps = state.strokes, state.steps
+    bounds = strokes.marks.bounds
+    mask, dark = _cropped(strokes.mask, strokes.dark, bounds)
+    to_page = chain(window.to_page, shift(bounds.x - _MARGIN, bounds.y - _MARGIN))
+
+    if max(bounds[2:]) < _COARSE:
+        factor = min(_ENLARGED / max(bounds[2:]), _MOST_ENLARGEMENT)
+        large, to_small = resampled(dark, factor, factor)
+        finer = trace(large, Box(0, 0, *large.shape[::-1]), strokes.grain)
+        if len(finer.marks):
+            bounds = finer.marks.bounds
+            mask, dark = _cropped(finer.mask, large, bounds)
+            to_small = chain(to_small, shift(bounds.x - _MARGIN, bounds.y - _MARGIN))
+            to_page = chain(to_page, to_small)
+            steps = (*steps, f"Enlarged the signature {factor:.1f} times.")
+
+    typical = max(quantiles(dark[::2][mask[::2]], 0.8)[0], 1)
+    density = cast(Pixels, cv2.convertScaleAbs(dark, alpha=255 / typical))
+    dpi = float(page.dpi[0] / to_page[0, 0]) if page.dpi else None
+    notes = tuple(
+        f"{clutter.what} could not be told from the signature in {page.name}, which weakens the "
+        "evidence. Erase what is foreign by hand, or use a cleaner copy."
+        for clutter in state.clutter[:1]
+    )
+    flags = frozenset({Flag.CLUTTER} if notes else ())
+    return Ink(density, mask, to_page, dpi, tuple(dict.fromkeys(steps)), flags, notes)
+
+
+def _cropped(mask: Bools, dark: Pixels, bounds: Box) -> tuple[Bools, Pixels]:
+    """With a margin of clean paper, and no darkness but the strokes and their soft edges."""
+    mask, dark = (
+        cv2.copyMakeBorder(image[bounds.slices], *(_MARGIN,) * 4, cv2.BORDER_CONSTANT)
+        for image in (mask.view(np.uint8), dark)
+    )
+    mask = mask.view(np.bool_)
+    return mask, dark * widened(mask, 1)
+
+
+def _on_page(box: Box, to_page: Floats) -> Box:
+    x, y = to_page @ (box.x - 0.5, box.y - 0.5, 1) + 0.5
+    width, height = to_page.diagonal() * box[2:]
+    return Box(round(x), round(y), round(width), round(height))

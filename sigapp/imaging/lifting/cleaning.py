@@ -1,0 +1,109 @@
+"""Removes what is not the signature, in order, and keeps a record of it."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from sigapp.arrays import Bools, Pixels
+from sigapp.imaging.lifting.colours import colour_layers
+from sigapp.imaging.lifting.mending import without_rules
+from sigapp.imaging.lifting.printing import find_print
+from sigapp.imaging.lifting.rules import find_rules
+from sigapp.imaging.lifting.stamps import find_stamp
+from sigapp.imaging.lifting.strays import intruders
+from sigapp.imaging.lifting.strokes import Strokes
+
+_TOLERABLE = 0.06  # of the signature's ink may lie in a row of print before it is clutter
+_RIVAL = 0.6  # writing in a second colour, as a share of the first, that leaves the choice open
+
+
+@dataclass(frozen=True, eq=False)
+class Clutter:
+    """Foreign marks that are still among the ink."""
+
+    what: str  # as the subject of a sentence
+    where: Bools
+
+
+@dataclass(frozen=True, eq=False)
+class Cleaned:
+    strokes: Strokes
+    steps: tuple[str, ...] = ()
+    clutter: tuple[Clutter, ...] = ()
+
+    def after(self, step: str, strokes: Strokes) -> Self:
+        return replace(self, strokes=strokes, steps=(*self.steps, step))
+
+    def troubled_by(self, what: str, pixels: Bools) -> Self:
+        """Note clutter on these pixels of the marks."""
+        marks = self.strokes.marks
+        where = np.zeros(self.strokes.dark.shape, np.bool_)
+        where[marks.y[pixels], marks.x[pixels]] = True
+        return replace(self, clutter=(*self.clutter, Clutter(what, where)))
+
+
+def clean(strokes: Strokes, pixels: Pixels, reach: int) -> Cleaned:
+    """`pixels` are the window's own, for their colour."""
+    state = _remove_rules(Cleaned(strokes))
+    layers = colour_layers(state.strokes, pixels, reach)
+    if not layers:
+        return _remove_print(state)
+
+    step = "Removed a stamp, print or pattern of another colour."
+    options = [_remove_print(_remove_rules(state.after(step, layer))) for layer in layers]
+    amounts = [_handwriting(option) for option in options]
+    *_, second, first = np.argsort(amounts)
+    chosen = options[first]
+    if amounts[second] > _RIVAL * amounts[first]:
+        return chosen.troubled_by("Marks in a second colour", chosen.strokes.is_inside)
+    return chosen
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _remove_rules(state: Cleaned) -> Cleaned:
+    rules = find_rules(state.strokes)
+    if not rules:
+        return state
+    step = f"Removed {counted(len(rules), 'ruled line')}, and mended any strokes across."
+    return state.after(step, without_rules(state.strokes, rules))
+
+
+def _remove_print(state: Cleaned) -> Cleaned:
+    strokes = state.strokes
+    if not strokes.is_inside.any():
+        return state
+    marks = strokes.marks
+    found, stamp = find_print(strokes), find_stamp(strokes)
+    if not found and stamp is None and not strokes.has_context:
+        return state
+    foreign = intruders(strokes) if strokes.has_context else np.zeros(len(marks), np.bool_)
+    step = "Removed marks that reach in from outside the box."
+    if found:
+        if np.repeat(found.letters, marks.area)[strokes.is_inside].any():
+            step = "Removed printed text."
+        foreign |= found.letters
+    own = strokes.is_inside & ~np.repeat(foreign, marks.area)
+    if found and (found.tangled & own).sum() > _TOLERABLE * own.sum():
+        state = state.troubled_by("Printed text", found.tangled & own)
+    if stamp is not None and (stamp & own).any():
+        state = state.troubled_by("A stamp", stamp & own)
+
+    if own.sum() == strokes.is_inside.sum():
+        return state
+    return state.after(step, strokes.erasing(marks.only(foreign).drawn(strokes.dark.shape)))
+
+
+def _handwriting(state: Cleaned) -> float:
+    """How much of a layer looks written: long strokes in large marks, clear of any stamp."""
+    strokes, marks = state.strokes, state.strokes.marks
+    if not len(marks):
+        return 0
+    free = strokes.is_inside.copy()
+    for clutter in state.clutter:
+        free &= ~clutter.where[marks.y, marks.x]
+    weight = 0.1 * marks.share(strokes.is_inside) + 0.9 * marks.share(free)
+    return float((weight * marks.length * np.sqrt(marks.extent)).sum() * np.sqrt(strokes.level))
