@@ -184,7 +184,10 @@ def _study(
     from sigapp.evaluation.protocol import Protocol
     from sigapp.evaluation.scoring import Study
     from sigapp.evaluation.trial_store import TrialFolder
+    from sigapp.workbench.evaluating import make_folder
 
+    if trials:
+        make_folder(trials)
     return Study(
         read_corpora(folders, writers, progress),
         Protocol(seed, questioned),

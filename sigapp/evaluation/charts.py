@@ -69,7 +69,7 @@ _DET_TICKS = (0.001, 0.005, 0.02, 0.05, 0.1, 0.2, 0.4)
 
 
 def pooled_roc(outcomes: Outcomes, values: Floats) -> Roc:
-    """Over all corpora at one threshold, each weighing the same."""
+    """Over all corpora at one threshold, weighted as in a fit."""
     kinds = Kind.GENUINE, Kind.SKILLED
     genuine, skilled = (values[outcomes.of(kind)] for kind in kinds)
     return roc(genuine, skilled, *map(outcomes.weights, kinds))

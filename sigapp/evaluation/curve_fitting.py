@@ -50,7 +50,8 @@ class Scores:
 
     def rarely_reached(self, limit: float) -> float:
         """A score that no more than this share of new writers' signatures should reach."""
-        standard_error = self.spread / float(np.sqrt(self.effective_writers))
+        # The spread is itself estimated from these writers, which costs two of them.
+        standard_error = self.spread / float(np.sqrt(max(self.effective_writers - 2, 0.5)))
         return self.quantile(1 - _AIM * limit) + _CAUTION * standard_error
 
 

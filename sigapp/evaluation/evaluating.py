@@ -66,7 +66,8 @@ def evaluate(
     allowed = [plan for plan in plans if min(plan[2].values()) >= plan[0].min_references]
     for engine in engines:
         if all(plan[0] is not engine for plan in allowed):
-            raise InputError(f"Engine {engine.name} needs {engine.min_references} references.")
+            least = engine.min_references
+            raise InputError(f"The {engine.name} engine needs at least {least} references.")
     tasks = dict.fromkeys((engine, n) for engine, _, counts in allowed for n in counts.values())
     scored = score(study, list(tasks), progress)
 

@@ -27,11 +27,6 @@ class Roc:
         closest = np.argmin(np.abs(self.false_rejects - self.false_accepts))
         return float(self.thresholds[closest])
 
-    def errors_at(self, threshold: float) -> tuple[float, float]:
-        """The false acceptance and false rejection rates."""
-        index = np.searchsorted(self.thresholds[:-1], threshold)
-        return float(self.false_accepts[index]), float(self.false_rejects[index])
-
 
 class _Ranking:
     """Two sets of scores sorted once, to be weighed in many ways."""

@@ -126,12 +126,12 @@ def _key(
     engines: Sequence[Engine[Any, Any]], labels: tuple[object, ...], samples: Sequence[Sample]
 ) -> str:
     contents = [(sample.file, sample.kind.value, sample.sha256) for sample in samples]
-    described = ascii((__version__, list(map(_behaviour, engines)), labels, contents))
+    versions = [(pipeline_of(engine), _behaviour(engine)) for engine in engines]
+    described = ascii((__version__, versions, labels, contents))
     return hashlib.sha256(described.encode()).hexdigest()[:32]
 
 
 @cache
 def _behaviour(engine: Engine[Any, Any]) -> str:
     """Differs for other weights or other code, even under the same version."""
-    measures = [comparison.measures.round(4).tolist() for comparison in probe(engine, {})]
-    return f"{pipeline_of(engine)} {measures}"
+    return str([comparison.measures.round(4).tolist() for comparison in probe(engine, {})])

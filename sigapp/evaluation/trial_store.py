@@ -22,7 +22,6 @@ class TrialFolder:
     """One file for each key. Several runs may share the folder."""
 
     def __init__(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder
 
     def get(self, key: str, /) -> Arrays | None:

@@ -55,11 +55,15 @@ class Trials:
         return int(self.writer_ids.max(initial=-1)) + 1
 
     def weights(self, kind: Kind) -> Floats:
-        """For the rows of one kind: they sum to 1, and each corpus has an equal share."""
-        _, corpus, sizes = np.unique(
-            self.corpus[self.of(kind)], return_inverse=True, return_counts=True
-        )
-        return np.asarray(1 / (sizes[corpus] * len(sizes)))
+        """For the rows of one kind. They sum to 1, and each corpus has an equal share.
+
+        One with under half the usual number of writers gets less, lest a few people decide a fit.
+        """
+        rows = self.of(kind)
+        _, corpus, sizes = np.unique(self.corpus[rows], return_inverse=True, return_counts=True)
+        writers = np.bincount(corpus[np.unique(self.writer_ids[rows], return_index=True)[1]])
+        shares = np.minimum(writers, np.median(writers) / 2)
+        return np.asarray((shares / shares.sum() / sizes)[corpus])
 
 
 @dataclass(frozen=True, eq=False)

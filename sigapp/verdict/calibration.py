@@ -132,7 +132,8 @@ def shipped_calibration(engine_name: str) -> Calibration:
 def support_statement(calibration: Calibration, references: int) -> str:
     """What this many references can support, in plain sentences."""
     if references < calibration.fits[0].references:
-        return f"The {calibration.engine} engine needs {calibration.fits[0].references} references."
+        least = calibration.fits[0].references
+        return f"The {calibration.engine} engine needs at least {least} references."
     rates, curve = calibration.rates(references), calibration.fit(references).curve
     counted = "one reference" if rates.references == 1 else f"{rates.references} references"
     statement = (

@@ -30,4 +30,5 @@ class Curve:
         distance = np.hypot(offset, self.bend) - self.bend
         uncapped = (self.rise * (offset + distance) + self.fall * (offset - distance)) / 2
         cap = np.where(offset > 0, self.ceiling, -self.floor)
-        return np.asarray(cap * np.tanh(uncapped / cap))
+        # Straight for most of the way: a rounder shoulder would overstate the middling ratios.
+        return np.asarray(uncapped / np.sqrt(np.hypot(1, np.square(uncapped / cap))))

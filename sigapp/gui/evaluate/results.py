@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from sigapp.evaluation import tables
 from sigapp.gui.evaluate import ensembles
@@ -13,17 +13,16 @@ from sigapp.gui.evaluate.mistakes import Mistakes, find_mistakes
 from sigapp.gui.evaluate.summary import Summary, TableView
 from sigapp.gui.evaluate.work import Run
 from sigapp.gui.jobs import Job
-from sigapp.gui.widgets.basic import button, column, holder, label, named
+from sigapp.gui.widgets.basic import button, column, holder, label, named, row, splitter
 from sigapp.gui.widgets.feedback import EmptyState
+from sigapp.gui.words import ENGINE_TITLES
 
 
-class Results(QSplitter):
+class Results(QWidget):
     engine_wanted = Signal(str)
 
     def __init__(self, new_job: Callable[[], Job]) -> None:
         super().__init__()
-        self.setObjectName("evaluation")
-        self.setChildrenCollapsible(False)
         self._run: Run | None = None
         self._false_accepts: float | None = None
         self._drawing, self._selecting = new_job(), new_job()
@@ -33,10 +32,11 @@ class Results(QSplitter):
         self.ensembles: ensembles.Ensembles | None = None
         self.writers, self.omissions = TableView("Writers"), TableView("Left out")
         self._left_out = label(role="muted", wrap=True)
+        title = ENGINE_TITLES[ensembles.ENGINE]
         wanted = partial(self.engine_wanted.emit, ensembles.ENGINE)
-        self.radon_button = button(f"Run with {ensembles.ENGINE}", wanted, "run")
+        self.radon_button = button(f"Run with {title}", wanted, "run")
         self._selection = QStackedWidget()
-        explanation = f"Only the {ensembles.ENGINE} engine selects which of its retinas vote."
+        explanation = f"Only the {title} engine selects which of its retinas vote."
         self._selection.addWidget(EmptyState("retina", "Ensembles", explanation, self.radon_button))
         note = "Rejected and accepted are counted at the threshold of the equal error rate."
         self._writers_page = _page(self.writers, label(note, "muted", wrap=True))
@@ -48,11 +48,7 @@ class Results(QSplitter):
         self.tabs.addTab(self._writers_page, "Writers")
         self.tabs.addTab(_page(self.omissions, self._left_out), "Left out")
         self.tabs.currentChanged.connect(self._make_current)
-        self.addWidget(self.summary)
-        self.addWidget(self.tabs)
-        self.setHandleWidth(12)
-        self.setStretchFactor(1, 1)
-        self.setSizes([290, 800])
+        self.setLayout(row(splitter("evaluation", (self.summary, 300), (self.tabs, 800))))
 
     def present(self, run: Run | None) -> None:
         self._run = run

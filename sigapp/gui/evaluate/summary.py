@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 from sigapp.evaluation import tables
 from sigapp.gui.widgets.basic import card, column, counted, label
 from sigapp.gui.widgets.table import Table
+from sigapp.gui.words import ENGINE_TITLES
 
 if TYPE_CHECKING:
     from sigapp.evaluation.evaluating import Evaluation
@@ -48,7 +49,10 @@ class Summary(QWidget):
     def present(self, evaluation: Evaluation) -> None:
         mean, wrong = evaluation.mean, evaluation.mean.verdicts
         self.headline.setText(f"{mean.eer:.1%} equal error rate")
-        self.setting.setText(f"{counted(mean.writers, 'writer')}; {evaluation.title}")
+        self.setting.setText(
+            f"{ENGINE_TITLES[evaluation.engine]}, {counted(mean.references, 'reference')}, "
+            f"{evaluation.fitting.meaning}"
+        )
         self.account.setText(
             f"Verdicts called {wrong.skilled_accepted:.1%} of skilled forgeries genuine and "
             f"{wrong.genuine_rejected:.1%} of genuine signatures imitations; "

@@ -97,7 +97,7 @@ def in_force(bench: Workbench, engine: str) -> tuple[str, bool]:
 
     own = bench.calibrations().get(engine)
     if own and own.is_current(engine_for(engine, bench.settings())):
-        return f"In force for {engine}: your own calibration, from {own.origin}.", True
+        return f"In force: your own calibration, from {own.origin}.", True
     stale = " Your own is from another version, and is not applied." if own else ""
     origin = shipped_calibration(engine).origin
-    return f"In force for {engine}: the shipped calibration, from {origin}.{stale}", bool(own)
+    return f"In force: the shipped calibration, from {origin}.{stale}", bool(own)

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QSpinBox, QStackedWidget
+from PySide6.QtWidgets import QComboBox, QSpinBox
 
 from sigapp.arrays import Arrays
 from sigapp.engines import ENGINES
@@ -15,9 +15,20 @@ from sigapp.evaluation.modes import Fitting
 from sigapp.gui.evaluate import work
 from sigapp.gui.evaluate.results import Results
 from sigapp.gui.session import Session
-from sigapp.gui.widgets.basic import action, button, holder, label, named, plain_tip, row
+from sigapp.gui.widgets.basic import (
+    ElidedLabel,
+    action,
+    button,
+    holder,
+    label,
+    named,
+    plain_tip,
+    row,
+    stack,
+)
 from sigapp.gui.widgets.feedback import EmptyState
 from sigapp.gui.widgets.files import ask_folder
+from sigapp.gui.words import ENGINE_TITLES
 from sigapp.gui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -43,9 +54,8 @@ class EvaluateWorkspace(Workspace):
         self._running, self._fitting, self._saving = (self.new_job() for _ in range(3))
         self._storing, self._describing = (self.new_job(quiet=True) for _ in range(2))
 
-        self.corpus = label("No corpus chosen", "heading")
-        self.corpus.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.engine = _choice("Engine", {name: name for name in ENGINES})
+        self.corpus = ElidedLabel("heading")
+        self.engine = _choice("Engine", {ENGINE_TITLES[name]: name for name in ENGINES})
         self.references = named(QSpinBox(), "References")
         self.references.setSpecialValueText("Standard")
         self.references.setToolTip("Standard is 12, or fewer if most writers have too few.")
@@ -53,7 +63,7 @@ class EvaluateWorkspace(Workspace):
         self.fitting.setToolTip("Cross-fitting shows what a calibration on this corpus would give.")
         self.run_button = button("Run", self.run, "run", primary=True)
         self.run_button.setToolTip("Run (F5)")
-        action(self, "Run", self.run_button.click, shortcut="F5")
+        action(self, "Run the Evaluation", self.run, "run", "F5")
         self.in_force = label(role="muted", wrap=True)
         self.remove_button = button("Use shipped", self._remove, "restore")
         self.remove_button.hide()
@@ -66,7 +76,7 @@ class EvaluateWorkspace(Workspace):
             "chart", "How far can I trust it?", _INTRODUCTION, self.choose_button
         )
         self.results = Results(self.new_job)
-        self._pages = QStackedWidget()
+        self._pages = stack(self.empty, self.results)
         self._arrange()
 
         self.engine.currentIndexChanged.connect(self.invalidate)
@@ -75,7 +85,6 @@ class EvaluateWorkspace(Workspace):
         self._running.busy_changed.connect(self._enable)
         self._fitting.busy_changed.connect(self._enable)
         session.settings_changed.connect(self.invalidate)
-        session.library_changed.connect(self._leave_library)
         self._show(None)
 
     def _arrange(self) -> None:
@@ -86,14 +95,12 @@ class EvaluateWorkspace(Workspace):
         self._adoption = holder(row(self.rate, self.adopt_button, self.save_button))
         bottom = row(self.in_force, self.remove_button, self._adoption)
         bottom.setStretch(0, 1)
-        self._pages.addWidget(self.empty)
-        self._pages.addWidget(self.results)
         self.body.addLayout(top)
         self.body.addWidget(self._pages, 1)
         self.body.addLayout(bottom)
 
     def refresh(self) -> None:
-        bench, engine = self.session.workbench, self.engine.currentText()
+        bench, engine = self.session.workbench, self.engine.currentData()
         self._describing.start(lambda _: work.in_force(bench, engine), self._describe)
 
     def choose_files(self) -> None:
@@ -117,12 +124,12 @@ class EvaluateWorkspace(Workspace):
         self._fitting.cancel()
         self._show(None)
         references, fitting = self.references.value() or None, Fitting(self.fitting.currentData())
-        request = work.Request(self._folder, self.engine.currentText(), references, fitting)
+        request = work.Request(self._folder, self.engine.currentData(), references, fitting)
         job = partial(work.run, self.session.workbench, request, self._trials)
         self._running.start(job, self._show, "Reading the corpus")
 
     def _run_with(self, engine: str) -> None:
-        self.engine.setCurrentText(engine)
+        self.engine.setCurrentText(ENGINE_TITLES[engine])
         self.run()
 
     def _show(self, run: work.Run | None) -> None:
@@ -142,7 +149,7 @@ class EvaluateWorkspace(Workspace):
             self.empty.say("How far can I trust it?", _INTRODUCTION)
         self._adoption.setVisible(self.shown is not None)
         # The bar speaks of the chosen engine, so it must not adopt for another.
-        chosen = self.shown and self.shown.evaluation.engine == self.engine.currentText()
+        chosen = self.shown and self.shown.evaluation.engine == self.engine.currentData()
         self.adopt_button.setEnabled(bool(chosen) and not self._fitting.busy)
 
     def _describe(self, in_force: tuple[str, bool]) -> None:
@@ -152,13 +159,6 @@ class EvaluateWorkspace(Workspace):
 
     def _rate_changed(self) -> None:
         self.results.select_at(self.rate.currentData())
-
-    def _leave_library(self) -> None:
-        self._running.cancel()
-        self._fitting.cancel()
-        self.banner.clear()
-        self._show(None)
-        self.invalidate()
 
     def _adopt(self) -> None:
         if self.shown:
@@ -173,13 +173,13 @@ class EvaluateWorkspace(Workspace):
 
         bench, calibration = self.session.workbench, fitted.calibration
         support = support_statement(calibration, calibration.fits[-1].references)
-        message = " ".join([f"Adopted for {calibration.engine}.", support, *fitted.notes])
+        message = " ".join(["The calibration was adopted.", support, *fitted.notes])
         done = partial(self._changed, message)
         self._storing.start(lambda _: bench.adopt_calibration(calibration), done)
 
     def _remove(self) -> None:
-        bench, engine = self.session.workbench, self.engine.currentText()
-        done = partial(self._changed, f"The shipped calibration is in force again for {engine}.")
+        bench, engine = self.session.workbench, self.engine.currentData()
+        done = partial(self._changed, "The shipped calibration is in force again.")
         self._storing.start(lambda _: bench.remove_calibration(engine), done)
 
     def _changed(self, message: str, _: object) -> None:
