@@ -124,8 +124,8 @@ def _drift(engine: Engine[Any, Any], fit: Fit, trials: Trials, count: int, other
     """How far scores near the neutral one move at another count, under this fit's tuning."""
     if count == fit.references:
         return 0.0
-    names = (each.corpus + "/" + each.file + "/" + each.writer for each in (trials, other))
-    _, here, there = np.intersect1d(*names, return_indices=True)
+    names = [each.corpus + "/" + each.file + "/" + each.writer for each in (trials, other)]
+    _, here, there = np.intersect1d(names[0], names[1], return_indices=True)
     before = engine.score(trials.measures[here], fit.tuning)
     after = engine.score(other.measures[there], fit.tuning)
     distance = np.abs((before + after) / 2 - fit.curve.centre)

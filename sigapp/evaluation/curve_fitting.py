@@ -43,7 +43,8 @@ class Scores:
     @property
     def effective_size(self) -> float:
         """As many independent signatures would tell as much."""
-        return 1 / (_KINSHIP / self.effective_writers + (1 - _KINSHIP) * (self.weights**2).sum())
+        samples = float(1 / np.square(self.weights).sum())
+        return 1 / (_KINSHIP / self.effective_writers + (1 - _KINSHIP) / samples)
 
     def quantile(self, share: float) -> float:
         return float(np.quantile(self.values, share, weights=self.weights, method="inverted_cdf"))

@@ -51,7 +51,7 @@ class Figures:
 
 @dataclass(frozen=True)
 class WriterFigures:
-    """Counts, but for the last."""
+    """Numbers of signatures, but for the last, which is a share."""
 
     corpus: str
     writer: str
@@ -124,19 +124,19 @@ def _of_corpus(
 
 def _of_writer(own: Outcomes, threshold: float) -> WriterFigures:
     genuine, skilled = own.of(Kind.GENUINE), own.of(Kind.SKILLED)
-    counted = (
-        genuine,
-        skilled,
-        genuine & (own.score < threshold),
-        skilled & (own.score >= threshold),
-        genuine & (own.verdict == Verdict.FORGED),
-        skilled & (own.verdict == Verdict.GENUINE),
-        (genuine | skilled) & (own.verdict == Verdict.INCONCLUSIVE),
-    )
-    counts: list[Any] = np.sum(counted, axis=1).tolist()
     scores = own.score[genuine], own.score[skilled]
-    eer = metrics.equal_error_rate(*scores) if all(map(len, scores)) else None
-    return WriterFigures(str(own.corpus[0]), str(own.writer[0]), *[*counts, eer])
+    return WriterFigures(
+        corpus=str(own.corpus[0]),
+        writer=str(own.writer[0]),
+        genuine=len(scores[0]),
+        skilled=len(scores[1]),
+        rejected_at_eer_threshold=int(np.sum(scores[0] < threshold)),
+        accepted_at_eer_threshold=int(np.sum(scores[1] >= threshold)),
+        genuine_called_forged=int(np.sum(own.verdict[genuine] == Verdict.FORGED)),
+        skilled_called_genuine=int(np.sum(own.verdict[skilled] == Verdict.GENUINE)),
+        inconclusive=int(np.sum(own.verdict[genuine | skilled] == Verdict.INCONCLUSIVE)),
+        eer_with_hindsight=metrics.equal_error_rate(*scores) if all(map(len, scores)) else None,
+    )
 
 
 def _errors(own: Outcomes, rejected: Bools, accepted: Bools) -> Errors:
@@ -162,7 +162,8 @@ def _mean(corpora: Sequence[Figures], interval: tuple[float, float]) -> Figures:
     for name in ("at_eer_threshold", "verdicts"):
         shares = zip(*(vars(errors).values() for errors in columns[name]), strict=True)
         merged[name] = Errors(*map(_average, shares))
-    return Figures(**merged, **{n: _average(v) for n, v in columns.items() if n not in merged})
+    merged |= {name: _average(values) for name, values in columns.items() if name not in merged}
+    return Figures(**merged)
 
 
 def _average(values: Sequence[float | None]) -> float | None:

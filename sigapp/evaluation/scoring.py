@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from sigapp import __version__
+from sigapp.arrays import Arrays
 from sigapp.engines import get_engine
 from sigapp.engines.base import Engine
 from sigapp.errors import InputError
@@ -32,7 +33,7 @@ class Study:
     corpora: tuple[Corpus, ...]
     protocol: Protocol = field(default_factory=Protocol)
     networks: tuple[held_out.Network, ...] = ()
-    store: TrialStore = field(default_factory=dict)
+    store: TrialStore = field(default_factory=dict[str, Arrays])
 
     def network_for(self, corpus: Corpus, writer: CorpusWriter) -> held_out.Network | None:
         name = f"{corpus.name}/{writer.name}"

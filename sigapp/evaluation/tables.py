@@ -72,8 +72,17 @@ HINDSIGHT = (
 
 def writers_table(writers: Sequence[WriterFigures]) -> Table:
     """The most misjudged first."""
-    header = ("Corpus", "Writer", "Genuine", "Skilled", "Rejected", "Accepted")
-    header += ("Called forged", "Called genuine", "Inconclusive", "Own EER*")
+    verdicts = ("Called forged", "Called genuine", "Inconclusive")
+    header = (
+        "Corpus",
+        "Writer",
+        "Genuine",
+        "Skilled",
+        "Rejected",
+        "Accepted",
+        *verdicts,
+        "Own EER*",
+    )
     ranked = sorted(writers, key=_misjudged, reverse=True)
     return Table(header, tuple((*astuple(w)[:-1], percent(w.eer_with_hindsight)) for w in ranked))
 
@@ -115,7 +124,7 @@ def calibration_table(calibration: Calibration) -> Table:
     """A column for each number of references."""
     rates, curves = calibration.cross_fitted, [fit.curve for fit in calibration.fits]
     rows = {
-        "Writers": [each.writers for each in rates],
+        "Writers": [str(each.writers) for each in rates],
         "Equal error rate": [percent(each.eer) for each in rates],
         "Cllr": [f"{each.cllr:.3f}" for each in rates],
         "Genuine called forged": [percent(each.false_rejects) for each in rates],

@@ -17,7 +17,8 @@ class FixedPlot(Plot):
     def __init__(self, name: str, x_label: str, y_label: str, key_at: tuple[int, int]) -> None:
         super().__init__(name, x_label, y_label)
         self.item.setMouseEnabled(False, False)
-        self.item.addLegend(offset=key_at, verticalSpacing=-6)
+        key = self.item.addLegend(offset=key_at, verticalSpacing=-6)
+        key.setZValue(-1000)  # or it would take the drags that are meant for the operating point
         self.item.showGrid(True, True, 0.15)
         self.item.layout.setContentsMargins(4, 2, 14, 2)
 

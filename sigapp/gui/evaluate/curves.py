@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
 from sigapp.arrays import Floats
@@ -14,6 +14,8 @@ from sigapp.gui.theme import theme
 from sigapp.gui.widgets.basic import button, card, label, named, row
 from sigapp.verdict.scale import odds
 
+_NAMES = ("ROC", "DET", "Tippett")
+
 
 class Curves(QWidget):
     def __init__(self) -> None:
@@ -22,16 +24,23 @@ class Curves(QWidget):
         self._tracks: list[Floats] = []  # the place of each threshold on the ROC and the DET
         self.markers: list[pg.TargetItem] = []
         self.cursor_line: pg.InfiniteLine | None = None
-        self.plots = [FixedPlot(name, "", "", (4, -4)) for name in ("ROC", "DET", "Tippett")]
+        self.plots: list[FixedPlot] = []
         self.slider = named(QSlider(Qt.Orientation.Horizontal), "Operating point")
         self.slider.valueChanged.connect(self._show_point)
         self.accepted, self.rejected = label(role="title"), label(role="title")
         self.threshold = label(role="muted", wrap=True)
         self.equal_button = button("Equal errors", self._to_equal_errors)
-        self.setLayout(self._arrange())
+        self._grid = self._arrange()
+        self.setLayout(self._grid)
+        # One plot at a time, since making all three at once would hold up the window.
+        self._builder = QTimer(self, interval=30)
+        self._builder.timeout.connect(self._add_plot)
+        self._builder.start()
         theme.changed.connect(self._draw)
 
     def present(self, run: Run) -> None:
+        while self._builder.isActive():
+            self._add_plot()
         self._run = run
         accepts, rejects = run.roc.false_accepts, run.roc.false_rejects
         self._tracks = [
@@ -59,11 +68,19 @@ class Curves(QWidget):
         grid = QGridLayout()
         grid.setContentsMargins(0, 8, 0, 0)
         grid.setSpacing(8)
-        for place, part in enumerate((*self.plots, panel)):
-            grid.addWidget(part, *divmod(place, 2))
-            grid.setRowStretch(place // 2, 1)
-            grid.setColumnStretch(place % 2, 1)
+        grid.addWidget(panel, 1, 1)
+        for half in range(2):
+            grid.setRowStretch(half, 1)
+            grid.setColumnStretch(half, 1)
         return grid
+
+    def _add_plot(self) -> None:
+        place = len(self.plots)
+        self.plots.append(FixedPlot(_NAMES[place], "", "", (4, -4)))
+        self._grid.addWidget(self.plots[place], *divmod(place, 2))
+        self.plots[place].view.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the slider takes the keys
+        if len(self.plots) == len(_NAMES):
+            self._builder.stop()
 
     def _to_equal_errors(self) -> None:
         if self._run:

@@ -16,7 +16,8 @@ from sigapp.evaluation.metrics import Roc, roc
 from sigapp.gui.evaluate.chart_plot import FixedPlot
 from sigapp.gui.evaluate.work import Run
 from sigapp.gui.theme import theme
-from sigapp.gui.widgets.basic import column, counted, label, row
+from sigapp.gui.widgets.basic import column, label, row
+from sigapp.library.records import counted
 from sigapp.progress import Progress
 
 if TYPE_CHECKING:
@@ -83,6 +84,12 @@ class Ensembles(QWidget):
         layout.setContentsMargins(0, 8, 0, 0)
         self.setLayout(layout)
         theme.changed.connect(self._draw)
+
+    def clear(self) -> None:
+        self._selection = None
+        self.summary.clear()
+        self.cloud.wipe()
+        self.sizes.wipe()
 
     def present(self, selection: Selection) -> None:
         self._selection, by_size = selection, selection.by_size

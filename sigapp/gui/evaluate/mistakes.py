@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from functools import cache
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QWidget
 
 from sigapp.errors import InputError
-from sigapp.evaluation.corpus import Kind, Sample
+from sigapp.evaluation.corpus import CorpusWriter, Kind
 from sigapp.evaluation.figures import worst_errors
 from sigapp.gui.evaluate.work import Run
 from sigapp.gui.images import Picture, thumbnail
@@ -47,10 +47,13 @@ def find_mistakes(run: Run, progress: Progress) -> Iterator[Mistake]:
     from sigapp.imaging.reading import read_signature
     from sigapp.report.pictures import ink_picture
 
-    def cleaned(samples: list[Sample]) -> Iterator[Picture]:
-        for sample in samples:
+    @cache
+    def references_of(writer: CorpusWriter) -> tuple[Picture, ...]:
+        pictures = []
+        for sample in run.study.protocol.draw(writer, count)[: min(count, _REFERENCES)]:
             with suppress(InputError):
-                yield Picture.of(ink_picture(read_signature(sample.path).ink))
+                pictures.append(Picture.of(ink_picture(read_signature(sample.path).ink)))
+        return tuple(pictures)
 
     (corpus,), count = run.study.corpora, run.evaluation.mean.references
     writers = {writer.name: writer for writer in corpus.writers}
@@ -59,7 +62,6 @@ def find_mistakes(run: Run, progress: Progress) -> Iterator[Mistake]:
         progress("Drawing the worst errors", index, len(errors))
         writer, ratio = writers[errors.writer[index]], float(errors.log10_lr[index])
         truth, verdict = _TRUTHS[Kind(errors.kind[index])], Verdict(errors.verdict[index])
-        references = cleaned(run.study.protocol.draw(writer, count)[:count])
         with suppress(InputError):
             document = open_document(corpus.folder / file)
             signature = read_signature(document)
@@ -70,7 +72,7 @@ def find_mistakes(run: Run, progress: Progress) -> Iterator[Mistake]:
                 thumbnail(ink, 2 * _ICON.width()),
                 Picture.of(document.thumbnail(signature.page, _SIDE)),
                 Picture.of(ink),
-                tuple(islice(references, _REFERENCES)),
+                references_of(writer),
             )
 
 
@@ -80,6 +82,7 @@ class Mistakes(QWidget):
         self._mistakes: list[Mistake] = []
         self.list = named(QListWidget(), "Worst errors")
         self.list.setIconSize(_ICON)
+        self.list.setSpacing(3)
         self.list.setFixedWidth(240)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._show)

@@ -1,14 +1,14 @@
 """Everything that one run has to show. The slower tabs are made when first opened."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from sigapp.evaluation import tables
-from sigapp.gui.evaluate import ensembles
 from sigapp.gui.evaluate.curves import Curves
+from sigapp.gui.evaluate.ensembles import ENGINE, Ensembles, Selection, select
 from sigapp.gui.evaluate.mistakes import Mistakes, find_mistakes
 from sigapp.gui.evaluate.summary import Summary, TableView
 from sigapp.gui.evaluate.work import Run
@@ -28,12 +28,13 @@ class Results(QWidget):
         self._drawing, self._selecting = new_job(), new_job()
         self._made: set[QWidget] = set()
 
-        self.summary, self.curves, self.mistakes = Summary(), Curves(), Mistakes()
-        self.ensembles: ensembles.Ensembles | None = None
+        self.summary, self.curves = Summary(), Curves()
+        self._mistakes_layout = column()
+        self._mistakes_page = holder(self._mistakes_layout)
         self.writers, self.omissions = TableView("Writers"), TableView("Left out")
         self._left_out = label(role="muted", wrap=True)
-        title = ENGINE_TITLES[ensembles.ENGINE]
-        wanted = partial(self.engine_wanted.emit, ensembles.ENGINE)
+        title = ENGINE_TITLES[ENGINE]
+        wanted = partial(self.engine_wanted.emit, ENGINE)
         self.radon_button = button(f"Run with {title}", wanted, "run")
         self._selection = QStackedWidget()
         explanation = f"Only the {title} engine selects which of its retinas vote."
@@ -44,11 +45,23 @@ class Results(QWidget):
         self.tabs = named(QTabWidget(), "Results")
         self.tabs.addTab(self.curves, "Curves")
         self.tabs.addTab(self._selection, "Ensembles")
-        self.tabs.addTab(self.mistakes, "Worst errors")
+        self.tabs.addTab(self._mistakes_page, "Worst errors")
         self.tabs.addTab(self._writers_page, "Writers")
         self.tabs.addTab(_page(self.omissions, self._left_out), "Left out")
         self.tabs.currentChanged.connect(self._make_current)
         self.setLayout(row(splitter("evaluation", (self.summary, 300), (self.tabs, 800))))
+
+    @cached_property
+    def mistakes(self) -> Mistakes:
+        view = Mistakes()
+        self._mistakes_layout.addWidget(view)
+        return view
+
+    @cached_property
+    def ensembles(self) -> Ensembles:
+        view = Ensembles()
+        self._selection.addWidget(view)
+        return view
 
     def present(self, run: Run | None) -> None:
         self._run = run
@@ -73,7 +86,7 @@ class Results(QWidget):
         run, page = self._run, self.tabs.currentWidget()
         if run is None or page in self._made:
             return
-        if page is self.mistakes:
+        if page is self._mistakes_page:
             self.mistakes.clear()
             self._drawing.stream(partial(find_mistakes, run), self.mistakes.add, self._drawn)
         elif page is self._selection:
@@ -84,23 +97,21 @@ class Results(QWidget):
             self.omissions.fill(tables.omissions_table(run.evaluation.omissions))
 
     def _drawn(self) -> None:
-        self._made.add(self.mistakes)
+        self._made.add(self._mistakes_page)
         self.mistakes.finish()
 
     def _select(self, run: Run) -> None:
-        self._selection.setCurrentIndex(0)
-        self.radon_button.setVisible(run.evaluation.engine != ensembles.ENGINE)
-        if run.evaluation.engine == ensembles.ENGINE:
-            work = partial(ensembles.select, run, self._false_accepts)
-            self._selecting.start(work, self._selected, "Selecting ensembles")
+        self.ensembles.clear()
+        if run.evaluation.engine != ENGINE:
+            self._selection.setCurrentIndex(0)
+            return
+        self._selection.setCurrentWidget(self.ensembles)
+        work = partial(select, run, self._false_accepts)
+        self._selecting.start(work, self._selected, "Selecting ensembles")
 
-    def _selected(self, selection: ensembles.Selection) -> None:
-        if self.ensembles is None:
-            self.ensembles = ensembles.Ensembles()
-            self._selection.addWidget(self.ensembles)
+    def _selected(self, selection: Selection) -> None:
         self._made.add(self._selection)
         self.ensembles.present(selection)
-        self._selection.setCurrentWidget(self.ensembles)
 
 
 def _page(*parts: QWidget) -> QWidget:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from sigapp.evaluation import tables
-from sigapp.gui.widgets.basic import card, column, counted, label
+from sigapp.gui.widgets.basic import card, column, label
 from sigapp.gui.widgets.table import Table
 from sigapp.gui.words import ENGINE_TITLES
+from sigapp.library.records import counted
 
 if TYPE_CHECKING:
     from sigapp.evaluation.evaluating import Evaluation

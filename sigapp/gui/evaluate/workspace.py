@@ -68,7 +68,7 @@ class EvaluateWorkspace(Workspace):
         self.remove_button = button("Use shipped", self._remove, "restore")
         self.remove_button.hide()
         self.rate = _choice("Select the ensemble and thresholds", _RATES)
-        self.adopt_button = button("Adopt calibration", self._adopt, "tick")
+        self.adopt_button = button("Adopt calibration", self._adopt, "chart")
         self.adopt_button.setToolTip("Fit this engine to this corpus, for every later verdict.")
         self.save_button = button("Save results…", self._save, "export")
         self.choose_button = button("Choose corpus…", self.choose_files, "folder", primary=True)
