@@ -50,7 +50,7 @@ class ErrorBySize:
 
     sizes: tuple[int, ...]
     errors: Floats  # of the best ensemble of each size
-    selected: float  # of the best ensemble of any size
+    selected: float  # of the ensemble that `tune` chooses, size and all
     global_alone: float
 
     @property
@@ -90,7 +90,7 @@ def error_by_size(
     def run(evaluation_writers: Ints) -> list[float]:
         held = np.isin(owners, evaluation_writers)
         candidates = generate(measures[~held], genuine[~held])
-        rows = [*map(candidates.best, sizes), candidates.best(), 2**GLOBAL - 1]
+        rows = [*map(candidates.best_of, sizes), candidates.best(), 2**GLOBAL - 1]
         return [_error(candidates.ensemble(row), measures[held], genuine[held]) for row in rows]
 
     random = np.random.default_rng(seed)

@@ -11,7 +11,7 @@ from sigapp.engines.base import Comparison, Engine, Tuning
 from sigapp.engines.gmm.evidence import FeatureRow, GmmEvidence
 from sigapp.engines.gmm.features import FEATURES, measure, to_model_scale
 from sigapp.engines.gmm.model import Density, GmmModel
-from sigapp.engines.gmm.orientation import outline, reference_rotations, rotation_from
+from sigapp.engines.gmm.orientation import likely_rotations, outline, reference_rotations
 from sigapp.engines.gmm.settings import Settings
 from sigapp.engines.trace import Trace, trace_of
 from sigapp.errors import InputError
@@ -46,9 +46,13 @@ class GmmEngine(Engine[Trace, GmmModel]):
         return GmmModel(np.array(samples), np.mean(outlines, axis=0), self.settings)
 
     def compare(self, model: GmmModel, questioned: Ink, tuning: Tuning) -> Comparison:
-        trace = self.features(questioned)
-        rotation = rotation_from(outline(trace), model.outline)
-        values = to_model_scale(measure(trace.turned(-rotation), questioned.dpi, self.settings))
+        rotations = likely_rotations(outline(self.features(questioned)), model.outline)
+        readings = [self._read(model, questioned, rotation) for rotation in rotations]
+        return max(readings, key=lambda reading: reading.score)
+
+    def _read(self, model: GmmModel, questioned: Ink, rotation: float) -> Comparison:
+        upright = self.features(questioned).turned(-rotation)
+        values = to_model_scale(measure(upright, questioned.dpi, self.settings))
         profile = model.profile_for(values)
         log_likelihood = profile.density.log_likelihood(values)
         evidence = GmmEvidence(

@@ -20,29 +20,40 @@ class Feature:
     unit: str = ""
 
 
+# A projection is described by the widths of strips that each hold an equal share of the ink.
+_ROW_STRIPS, _COLUMN_STRIPS = 6, 10
+
 SHAPE_FEATURES = (
-    Feature("Horizontal skewness", 0.1),
-    Feature("Vertical skewness", 0.15),
-    Feature("Horizontal kurtosis", 0.06, relative=True),
-    Feature("Vertical kurtosis", 0.1, relative=True),
-    Feature("Aspect ratio", 0.12, relative=True),
-    Feature("Ink pixels", 0.08, relative=True),
-    Feature("Paper pixels", 0.14, relative=True),
-    Feature("Occupancy ratio", 0.1, relative=True),
-    Feature("Normalised ink area", 0.08, relative=True),
-    Feature("Centre of gravity, across", 0.025),
-    Feature("Centre of gravity, down", 0.04),
-    Feature("Density, thinned", 0.1, relative=True),
-    Feature("Density, smoothed", 0.08, relative=True),
-    Feature("Horizontal projection peak", 0.12, relative=True),
-    Feature("Vertical projection peak", 0.12, relative=True),
-    Feature("Horizontal projection spread", 0.08, relative=True),
-    Feature("Vertical projection spread", 0.04, relative=True),
+    Feature("Horizontal skewness", 0.073),
+    Feature("Vertical skewness", 0.157),
+    Feature("Horizontal kurtosis", 0.037, relative=True),
+    Feature("Vertical kurtosis", 0.08, relative=True),
+    Feature("Aspect ratio", 0.095, relative=True),
+    Feature("Ink pixels", 0.067, relative=True),
+    Feature("Paper pixels", 0.107, relative=True),
+    Feature("Occupancy ratio", 0.076, relative=True),
+    Feature("Normalised ink area", 0.074, relative=True),
+    Feature("Centre of gravity, across", 0.016),
+    Feature("Centre of gravity, down", 0.029),
+    Feature("Density, thinned", 0.076, relative=True),
+    Feature("Density, smoothed", 0.028, relative=True),
+    Feature("Horizontal projection, peak", 0.125, relative=True),
+    Feature("Vertical projection, peak", 0.139, relative=True),
+    Feature("Horizontal projection, spread", 0.043, relative=True),
+    Feature("Vertical projection, spread", 0.03, relative=True),
+    *(
+        Feature(f"Horizontal projection, strip {strip + 1}", 0.125, relative=True)
+        for strip in range(_ROW_STRIPS)
+    ),
+    *(
+        Feature(f"Vertical projection, strip {strip + 1}", 0.18, relative=True)
+        for strip in range(_COLUMN_STRIPS)
+    ),
 )
 SIZE_FEATURES = (
-    Feature("Width", 0.1, relative=True, unit="mm"),
-    Feature("Height", 0.12, relative=True, unit="mm"),
-    Feature("Area", 0.18, relative=True, unit="mm²"),
+    Feature("Width", 0.07, relative=True, unit="mm"),
+    Feature("Height", 0.1, relative=True, unit="mm"),
+    Feature("Area", 0.14, relative=True, unit="mm²"),
 )
 FEATURES = SHAPE_FEATURES + SIZE_FEATURES
 _RELATIVE = np.array([feature.relative for feature in FEATURES])
@@ -67,6 +78,12 @@ def _moments(projection: Floats) -> tuple[float, float, float, float]:
     deviation = np.sqrt(shares @ (places - mean) ** 2 + 1 / (12 * len(projection) ** 2))
     standard = (places - mean) / deviation
     return mean, deviation, shares @ standard**3, max(shares @ standard**4, 1.0)
+
+
+def _strips(projection: Floats, count: int) -> Floats:
+    passed = np.concatenate([[0], np.cumsum(projection + 1e-6)])
+    edges = np.interp(np.linspace(0, passed[-1], count + 1), passed, np.arange(len(passed)))
+    return np.asarray(np.diff(edges) / len(projection))
 
 
 def measure(trace: Trace, dpi: float | None, settings: Settings) -> Floats:
@@ -98,6 +115,8 @@ def measure(trace: Trace, dpi: float | None, settings: Settings) -> Floats:
         columns.max() / columns.mean(),
         spread_down,
         spread_across,
+        *_strips(rows, _ROW_STRIPS),
+        *_strips(columns, _COLUMN_STRIPS),
     )
     size = (trace.extent + 1) * (_MILLIMETRES_PER_INCH / dpi if dpi else np.nan)
     return np.array([*shape, *size, size.prod()], float)

@@ -11,6 +11,7 @@ from sigapp.engines.gmm.mixture import Mixture, fit_mixture
 from sigapp.engines.gmm.settings import Settings
 
 _USUAL_SPREADS = np.array([feature.usual_spread for feature in FEATURES])
+_LARGEST_SIZE_Z = 2.5  # so that a file which misstates its resolution cannot decide the matter
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,10 @@ class Density:
 
     def log_likelihood(self, values: Floats) -> float:
         """Layer one."""
-        return float(self.mixture.log_likelihood(self.z_scores(values)[None])[0])
+        z_scores = self.z_scores(values)
+        sizes = z_scores[len(SHAPE_FEATURES) :]
+        np.clip(sizes, -_LARGEST_SIZE_Z, _LARGEST_SIZE_Z, out=sizes)
+        return float(self.mixture.log_likelihood(z_scores[None])[0])
 
 
 def fit_density(samples: Floats, settings: Settings) -> Density:
@@ -43,11 +47,10 @@ class Profile:
     reference_likelihoods: Floats  # each reference on a density fitted to the others
 
     def standing(self, log_likelihood: float) -> float:
-        """The log-likelihood as a z-score: 0 is typical of the writer, and lower is worse."""
-        features = len(self.density.mean)
-        # Of a Gaussian, this is the log of the mean squared z-score, which is nearly normal.
-        peak = -0.5 * features * np.log(2 * np.pi)
-        return float(-np.log(max(2 * (peak - log_likelihood) / features, 0) + 0.5) + np.log(1.5))
+        """The log-likelihood on one scale for all writers: 0 is typical, and lower is worse."""
+        # Under a single Gaussian this is the mean squared z-score, whose expected value is 1.
+        mean_square = -2 * log_likelihood / len(self.density.mean) - np.log(2 * np.pi)
+        return float(np.arcsinh(1 - mean_square))
 
     def soft_score(self, log_likelihood: float) -> float:
         """Layer two: between 0 and 1."""

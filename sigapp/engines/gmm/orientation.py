@@ -10,7 +10,8 @@ from sigapp.engines.trace import Trace
 _RINGS = np.linspace(0.3, 1.8, 6)  # in units of the ink's radius of gyration
 _RING_WIDTH = 0.25
 _HARMONICS = 16
-_STEPS = 720
+_TURNS = np.fft.fftfreq(720) * 360  # in degrees, in the order that the inverse transform gives
+_AS_IT_LIES = 0.15  # by how much a reference must agree better before it is turned far
 
 
 def outline(trace: Trace) -> Floats:
@@ -28,16 +29,24 @@ def outline(trace: Trace) -> Floats:
 
 
 def _agreement(own: Floats, template: Floats) -> Floats:
-    """The correlation at each of `_STEPS` turns."""
+    """The correlation at each of `_TURNS`."""
     products = ((own[0] + 1j * own[1]) * (template[0] - 1j * template[1])).sum(axis=0)
-    return np.fft.irfft(products, _STEPS) * _STEPS / 2
+    return np.fft.irfft(products, len(_TURNS)) * len(_TURNS) / 2
 
 
-def rotation_from(own: Floats, template: Floats) -> float:
-    """Degrees by which one outline lies anticlockwise of another."""
-    return float((np.argmax(_agreement(own, template)) * 360 / _STEPS + 180) % 360 - 180)
+def likely_rotations(own: Floats, template: Floats) -> list[float]:
+    """Degrees by which one outline lies anticlockwise of another; then the other way up."""
+    agreement = _agreement(own, template)
+    best = _TURNS[np.argmax(agreement)]
+    opposite = np.cos(np.radians(_TURNS - best)) < 0
+    return [float(best), float(_TURNS[opposite][np.argmax(agreement[opposite])])]
 
 
-def reference_rotations(outlines: Sequence[Floats]) -> list[float]:
+def reference_rotations(outlines: Sequence[Floats]) -> Floats:
+    """How far each reference is turned from the way in which most of them lie."""
     total = np.sum(outlines, axis=0)
-    return [rotation_from(own, (total - own) / (len(outlines) - 1)) for own in outlines]
+    typical = max(outlines, key=lambda own: float(_agreement(own, total - own).max()))
+    favour = _AS_IT_LIES * (np.abs(_TURNS) < 45)
+    turns = _TURNS[[np.argmax(_agreement(own, typical) + favour) for own in outlines]]
+    from_each = (turns - turns[:, None] + 180) % 360 - 180
+    return np.asarray(from_each[np.argmin(np.abs(from_each).sum(axis=1))])

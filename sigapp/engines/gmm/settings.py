@@ -11,7 +11,7 @@ class Settings:
     references_per_component: int = 4
     size: int = 200  # the paper's image size, in pixels
     pen_width: int = 3  # at that size
-    usual_weight: float = 4  # how many references a feature's usual spread counts for
+    usual_weight: float = 6  # how many references a feature's usual spread counts for
 
     def __post_init__(self) -> None:
         if min(self.components, self.references_per_component, self.size, self.pen_width) < 1:

@@ -1,6 +1,7 @@
 """The threshold transformation, and the exhaustive search for the best ensemble."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -112,17 +113,27 @@ class Candidates:
     false_accepts: Floats
     false_rejects: Floats
     losses: Floats  # what the selection minimises
+    genuine_trials: int
 
-    @property
+    @cached_property
     def sizes(self) -> Ints:
         return np.bitwise_count(np.arange(1, len(self.steps) + 1)).astype(np.int64)
 
-    def best(self, size: int | None = None) -> int:
-        """The row with the least loss. Among equals the largest, as it depends least on luck."""
-        sizes = self.sizes
-        rows = np.arange(len(sizes)) if size is None else np.flatnonzero(sizes == size)
+    def best_of(self, size: int) -> int:
+        """The row with the least loss among the ensembles of one size."""
+        rows = np.flatnonzero(self.sizes == size)
         total = self.false_accepts[rows] + self.false_rejects[rows]
-        return int(rows[np.lexsort((-sizes[rows], total, self.losses[rows]))[0]])
+        return int(rows[np.lexsort((total, self.losses[rows]))[0]])
+
+    def best(self) -> int:
+        """The best of the largest size that comes within a standard error of the least loss.
+
+        Among so many candidates some small ensemble always wins by luck, and then does worse on
+        other writers.
+        """
+        least = min(float(self.losses.min()), 1.0)
+        bound = self.losses.min() + np.sqrt(least * (1 - least) / self.genuine_trials)
+        return self.best_of(int(self.sizes[self.losses <= bound].max()))
 
     def ensemble(self, row: int) -> Ensemble:
         members = tuple(retina for retina in range(len(self.taus)) if (row + 1) >> retina & 1)
@@ -148,4 +159,4 @@ def generate(z_scores: Floats, genuine: Bools, false_accepts: float | None = Non
         losses = np.maximum(accepts, rejects)
     else:
         losses = np.where(accepts > limit, 1 + accepts, rejects)
-    return Candidates(taus, steps.astype(np.int64), accepts, rejects, losses)
+    return Candidates(taus, steps.astype(np.int64), accepts, rejects, losses, len(positive))

@@ -20,7 +20,7 @@ class Settings:
 
     # What it leaves open; docs/papers.md has the measurement behind each.
     columns: tuple[float, ...] = (1, 25, 50, 75, 99)  # percent left of each vertical line
-    pen_width: int = 9
+    pen_width: int = 5
     normalise_by: Literal["deviation", "variance"] = "deviation"
     distance: Literal["squared", "plain"] = "squared"
     iterations: int = 3  # of Viterbi re-estimation, at most
@@ -29,7 +29,7 @@ class Settings:
     level_share: float = 0.15  # how far a writer's mu is drawn towards that
     usual_spread: float = 0.2  # sigma over mu, as most writers have it
     spread_weight: float = 100  # how many references that counts for
-    threshold: float = 1.0  # the tau of every retina until an ensemble has been selected
+    threshold: float = 0.8  # the tau of every retina until an ensemble has been selected
 
     def __post_init__(self) -> None:
         shares = (*self.rows, *self.columns)
