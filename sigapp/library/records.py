@@ -35,12 +35,9 @@ class Item:
 
     def same_signature(self, other: "Item") -> bool:
         """Whether both point at one place, however each was boxed or cleaned."""
-        a, b = self.box, other.box
-        across = min(a.x + a.width, b.x + b.width) - max(a.x, b.x)
-        down = min(a.y + a.height, b.y + b.height) - max(a.y, b.y)
-        shared = max(across, 0) * max(down, 0)
-        smaller = min(a.width * a.height, b.width * b.height)
-        return (self.sha256, self.page) == (other.sha256, other.page) and 2 * shared > smaller
+        boxes = (self.box.within(other.box), self.box, other.box)
+        shared, *areas = (box.width * box.height for box in boxes)
+        return (self.sha256, self.page) == (other.sha256, other.page) and 2 * shared > min(areas)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from sigapp.arrays import Pixels
 from sigapp.errors import InputError
 from sigapp.imaging.raster import shrunk
 from sigapp.imaging.reading import read_signature
+from sigapp.imaging.region import Box
 from sigapp.report.content import Dossier
 from sigapp.report.pictures import LEGEND_ENDS, heat_legend, heat_map, ink_picture
 from sigapp.report.retina_picture import RETINA_LEGEND, retina_picture
@@ -72,7 +73,6 @@ class Figures:
 def _surroundings(dossier: Dossier) -> Pixels:
     """The signature as it lies on the page, in square pixels."""
     page, box = dossier.document.page(dossier.record.item.page), dossier.record.item.box
-    margin = round(_MARGIN * max(box.width, box.height))
-    rows = slice(max(box.y - margin, 0), box.y + box.height + margin)
-    pixels = page.pixels[rows, max(box.x - margin, 0) : box.x + box.width + margin]
-    return shrunk(replace(page, pixels=pixels), _LONGEST)
+    height, width = page.pixels.shape[:2]
+    view = box.grown(round(_MARGIN * max(box.width, box.height))).within(Box(0, 0, width, height))
+    return shrunk(replace(page, pixels=page.pixels[view.slices]), _LONGEST)
