@@ -69,7 +69,8 @@ def evaluate(
             least = engine.min_references
             raise InputError(f"The {engine.name} engine needs at least {least} references.")
     tasks = dict.fromkeys((engine, n) for engine, _, counts in allowed for n in counts.values())
-    scored = score(study, list(tasks), progress)
+    shown = {pair for _, _, counts in allowed for pair in counts.items()}
+    scored = score(study, list(tasks), progress, shown if mode == Fitting.IN_FORCE else None)
 
     evaluations = []
     for engine, asked, counts in allowed:

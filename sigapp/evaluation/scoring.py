@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -40,11 +40,18 @@ class Study:
         return next((network for network in self.networks if name in network.writers), None)
 
 
-def score(study: Study, tasks: Sequence[Task], progress: Progress = silent) -> dict[Task, Scored]:
+def score(
+    study: Study,
+    tasks: Sequence[Task],
+    progress: Progress = silent,
+    only: Collection[tuple[str, int]] | None = None,
+) -> dict[Task, Scored]:
+    """Do every task on every corpus, or on `only` these pairs of corpus name and count."""
     parts: dict[Task, list[Scored]] = defaultdict(list)
     done, total = 0, sum(len(corpus.writers) for corpus in study.corpora)
     for corpus in study.corpora:
-        scorer = _CorpusScorer(study, corpus, tasks)
+        own = [task for task in tasks if only is None or (corpus.name, task[1]) in only]
+        scorer = _CorpusScorer(study, corpus, own)
         activity = f"Scoring the writers of {corpus.name}"
         for writer in corpus.writers:
             for task, scored in scorer.score(writer, _steady(progress, activity, done, total)):
