@@ -15,7 +15,7 @@
   v(-12pt)
   line(length: 100%, stroke: 1pt + accent)
   facts(
-    columns: (auto, 1fr, auto, 1fr),
+    columns: (auto, 1.25fr, auto, 1fr),
     [Case], given(exam.case), [Examiner], given(exam.examiner),
     [Exhibit], given(exam.exhibit), [Examined], exam.made,
     [Writer], given(exam.writer), [Examination],
@@ -56,6 +56,7 @@
   The ratio says how much more probable the observed likeness is under A than under B. It is not
   the probability of either. Ratios #exam.band_words count as inconclusive.
   Sections 6 and 7 give the error rates and the limits, which are part of this result.
+
   #list(
     ..finding.notes.map(given),
     ..if exam.edits != none { ([The ink was cleaned by hand; section 8 lists every attempt.],) },
@@ -64,7 +65,7 @@
   #if not exam.reproduced {
     notice[
       *The software or its calibration has changed*, and now scores this signature differently. The
-      result is the one recorded on #exam.made; the pictures were drawn for this report.
+      result is the one recorded on #exam.made, but the pictures were drawn for this report.
     ]
   }
 ]
@@ -99,9 +100,10 @@
   ).filter(((file, _)) => file != none)
   #grid(columns: (1fr,) * plates.len(), gutter: 10pt, ..plates.map(one => plate(..one, height: 28mm)))
   #block(sticky: true)[The original is stored unaltered. These steps were taken on a copy:]
-  #enum(..exam.steps, ..if exam.edits != none { ([The examiner applied #exam.edits by hand.],) })
+  #enum([The ink was separated from the paper.], ..exam.steps, ..if exam.edits != none { ([The examiner applied #exam.edits by hand.],) })
   #if exam.attempts.len() == 1 [This signature has been examined once against this writer.] else [
     #block(sticky: true)[This signature has been examined #exam.attempts.len() times against this writer:]
+    #show table: it => block(breakable: exam.attempts.len() > 6, it)
     #listing(
       (auto, auto, auto, 1fr, 1.3fr, auto),
       ([No.], [When, and by whom], [Engine], [Manual clean-up], [Result], [Ratio]),
@@ -150,12 +152,13 @@
     ratios are not independent and must not be multiplied.
   ]
   #listing(
-    (1.7fr, 1.2fr, auto, auto, 19mm),
+    (1.4fr, 1fr, 21mm, 15mm, 19mm),
     ([Engine], [Result], [Ratio], [Score], [Equal error rate]),
     (
       ..exam.engines.map(one => (
         [*#one.engine* \ #small[#one.method. \ Version #one.version, calibration #one.calibration]],
-        one.wording, one.odds, one.score, one.eer,
+        [#one.wording#for note in one.notes.filter(note => note not in exam.finding.notes) [ \ #small(given(note))]],
+        one.odds, one.score, one.eer,
       )),
       ..exam.silent.map(one => (strong(one.engine), table.cell(colspan: 4)[No opinion. #given(one.why)])),
     ),
@@ -209,7 +212,7 @@
     margin: (x: 22mm, top: 20mm, bottom: 24mm),
     footer: context small(grid(
       columns: (1fr, auto), gutter: 12pt,
-      [Signature examination No. #exam.number#if exam.case != "" [ · Case #given(exam.case)]#if exam.synthetic [ · Synthetic]],
+      [Signature examination No. #exam.number#if exam.case != "" [ · Case #given(shortened(exam.case))]#if exam.synthetic [ · Synthetic]],
       [Page #counter(page).display() of #counter(page).at(last).first()],
     )),
   )

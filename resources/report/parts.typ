@@ -16,6 +16,10 @@
   if words == "" { text(fill: muted)[Not stated] } else { words }
 }
 
+#let shortened(words) = {
+  if words.clusters().len() > 50 { words.clusters().slice(0, 50).join() + "…" } else { words }
+}
+
 #let facts(columns: (auto, 1fr), ..cells) = grid(
   columns: columns,
   column-gutter: 12pt,
