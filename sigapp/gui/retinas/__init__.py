@@ -1,0 +1,1 @@
+"""The visual debugger for the Radon-HMM engine."""

@@ -1,0 +1,143 @@
+"""Everything about the chosen retina."""
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QGridLayout, QSlider, QWidget
+
+from sigapp.arrays import Floats
+from sigapp.engines.radon_hmm.evidence import RadonEvidence, sinograms
+from sigapp.engines.radon_hmm.settings import Settings
+from sigapp.engines.radon_hmm.zoning import GLOBAL, Zoning
+from sigapp.gui.retinas.plots import PathPanel, ProjectionPanel, ScoresPanel, SinogramPanel
+from sigapp.gui.retinas.views import PatchView
+from sigapp.gui.widgets.basic import ElidedLabel, column, form, label, row
+
+
+class RetinaDetail(QWidget):
+    chosen = Signal(int)
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self._steps = 2 * settings.angles
+        self._seen: Floats | None = None
+        self._expected: Floats | None = None
+        self.choice = QComboBox()
+        self.choice.addItems([_title(number, settings) for number in range(settings.retinas)])
+        self.choice.setMaxVisibleItems(settings.retinas)
+        self.finding = ElidedLabel()
+        self.angle = QSlider(Qt.Orientation.Horizontal, maximum=self._steps - 1, pageStep=16)
+        self._degrees = label()
+        self._degrees.setMinimumWidth(48)
+        self.patch, self.projection, self.scores = PatchView(), ProjectionPanel(), ScoresPanel()
+        self.raw = SinogramPanel("Raw sinogram", "A projection of the ink for each angle.", 180)
+        self.decimated = SinogramPanel(
+            "Decimated", "Each projection without its gaps, stretched to one length.", 180
+        )
+        self.final = SinogramPanel("Final", "Normalised, and reflected to make a whole turn.")
+        self.means = SinogramPanel(
+            "State means", "What the model expects: its states' means along the Viterbi path."
+        )
+        self.difference = SinogramPanel(
+            "Difference", "Orange is more ink than the model expects, and blue is less."
+        )
+        self.path = PathPanel()
+        self._by_angle = (
+            self.raw,
+            self.decimated,
+            self.path,
+            self.final,
+            self.means,
+            self.difference,
+        )
+        self._lay_out()
+
+        self.choice.activated.connect(self.chosen)
+        self.scores.clicked.connect(self._choose_at)
+        self.angle.valueChanged.connect(self._aim)
+        for panel in self._by_angle:
+            panel.clicked.connect(self._turn_to)
+
+    def _lay_out(self) -> None:
+        self.patch.setMinimumSize(130, 110)
+        top = row(self.patch, self.projection, self.scores)
+        for place, share in enumerate((4, 5, 6)):
+            top.setStretch(place, share)
+        grid = QGridLayout()
+        grid.setSpacing(8)
+        for place, panel in enumerate(self._by_angle):
+            grid.addWidget(panel, *divmod(place, 3))
+        heading = row(form(("Reti&na", self.choice)), self.finding, spacing=12)
+        heading.setStretch(1, 1)
+        layout = column(heading, top, row(form(("An&gle", self.angle)), self._degrees), grid)
+        layout.setStretch(1, 6)
+        layout.setStretch(3, 11)
+        self.setLayout(layout)
+
+    def clear(self) -> None:
+        self._seen = self._expected = None
+        self.patch.clear()
+        for panel in (*self._by_angle, self.projection, self.scores):
+            panel.wipe()
+
+    def present(self, zoning: Zoning, evidence: RadonEvidence | None, number: int) -> None:
+        """Without evidence there is no model to compare with yet."""
+        self.clear()
+        self.choice.setCurrentIndex(number)
+        stages = sinograms(zoning, number)
+        self._seen = stages.final
+        self.patch.present(stages.retina, zoning.settings.pen_width)
+        self.raw.present(stages.raw, _top(stages.decimated))
+        self.decimated.present(stages.decimated, _top(stages.decimated))
+        top = _top(stages.final)
+        self.final.present(stages.final, top)
+        if evidence is None:
+            self.finding.setText("Training a trial model…")
+        else:
+            self._expected = evidence.state_means(number)[evidence.paths[number]]
+            self.means.present(self._expected, top)
+            self.difference.present(stages.final - self._expected, top / 2, signed=True)
+            self.path.present(evidence.paths[number], zoning.settings.states)
+            self.scores.present(evidence, number)
+            self.finding.setText(_finding(evidence, number, empty=not len(stages.retina.points)))
+        self._aim()
+
+    def _choose_at(self, x: float) -> None:
+        if 0 <= round(x) < self.choice.count():
+            self.chosen.emit(round(x))
+
+    def _turn_to(self, degrees: float) -> None:
+        self.angle.setValue(int(degrees / 360 * self._steps))
+
+    def _aim(self) -> None:
+        step = self.angle.value()
+        degrees = step * 360 / self._steps
+        self._degrees.setText(f"{degrees:.1f}°")
+        self.patch.aim(degrees)
+        for panel in self._by_angle:
+            panel.aim(degrees)
+        if self._seen is not None:
+            expected = None if self._expected is None else self._expected[step]
+            self.projection.present(self._seen[step], expected)
+
+
+def _title(number: int, settings: Settings) -> str:
+    line, place = divmod(number - 1, len(settings.columns))
+    return "Global" if number == GLOBAL else f"{number}: row {line + 1}, column {place + 1}"
+
+
+def _top(values: Floats) -> float:
+    """The few beams that run along a stroke would otherwise leave all the rest dark."""
+    return max(float(np.quantile(values[::3, ::3], 0.99)), 1.0)
+
+
+def _finding(evidence: RadonEvidence, number: int, *, empty: bool) -> str:
+    accepts = evidence.votes[number]
+    if number in evidence.ensemble.members:
+        vote = "Accepts" if accepts else "Rejects"
+    else:
+        vote = f"No vote; would {'accept' if accepts else 'reject'}"
+    z_score, threshold = evidence.z_scores[number], evidence.ensemble.thresholds[number]
+    reason = (
+        f"z = {z_score:.2f}, {'below' if accepts else 'above'} its threshold of {threshold:.2f}"
+    )
+    return f"{vote}: {reason}." + (" It holds no ink." if empty else "")
