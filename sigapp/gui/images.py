@@ -45,6 +45,12 @@ def pasted_document(image: QImage) -> "Document":
     return Document.from_bytes(open_document(to_array(image)).data, "Pasted picture.png")
 
 
+def pad_document(image: QImage) -> "Document":
+    from sigapp.imaging.document import Document, pad_png
+
+    return Document.from_bytes(pad_png(to_array(image)[..., 0]), "Signing pad.png")
+
+
 def to_qtransform(affine: Floats) -> QTransform:
     """From a 2 x 3 matrix that acts on the column (x, y, 1)."""
     return QTransform(*affine.T.ravel().tolist())

@@ -56,8 +56,7 @@ def show_log(parent: QWidget, bench: Workbench) -> None:
         "Audit log", {"No.": 60, "Time": 140, "Who": 130, "Action": 290, "Writer no.": 80}
     )
     note = label(f"The latest entries, up to {_LOG_ENTRIES_SHOWN:,}.", "muted")
-    dialog = Dialog(parent, "Audit Log", note, table)
-    dialog.resize(780, 520)
+    dialog = Dialog(parent, "Audit Log", note, table, width=780, height=520)
 
     def append(entries: Sequence[LogEntry]) -> None:
         for entry in entries:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 if TYPE_CHECKING:
     from sigapp.imaging.ink import Signature
-    from sigapp.library.records import Examination, Item
+    from sigapp.library.records import Examination, Settings
     from sigapp.workbench import Workbench
     from sigapp.writer import Writer
 
@@ -24,7 +25,6 @@ class Subject:
 
 
 class Session(QObject):
-    library_changed = Signal()  # another library was opened
     writers_changed = Signal()  # one was added, renamed, archived or erased
     writer_changed = Signal()  # another was chosen
     references_changed = Signal()  # of the chosen writer
@@ -42,10 +42,20 @@ class Session(QObject):
         self.workbench = workbench
         self.settings = workbench.settings()
         self.demo_manifest: Path | None = None  # lists the questioned samples, in the demo
-        self.revealed: list[Item] = []  # those whose result has been on show
+        self.blind_since = datetime.min.replace(tzinfo=UTC)  # moves when it is switched on
         self.writer_name: str | None = None
         self.subject: Subject | None = None
         self.concealed = False  # blind mode: show nothing that the machine makes of `subject`
+
+    def apply_settings(self, settings: Settings) -> None:
+        if settings.blind and not self.settings.blind:
+            self.blind_since = datetime.now(UTC).replace(microsecond=0)
+        self.settings = settings
+        self.settings_changed.emit()
+
+    def was_ever_shown(self, record: Examination) -> bool:
+        """Whether its result may have been seen, so that no opinion on it counts as blind."""
+        return bool(record.opinion) or not record.settings.blind or record.made < self.blind_since
 
     def conceals(self, record: Examination) -> bool:
         return self.settings.blind and record.opinion is None

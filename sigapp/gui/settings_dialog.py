@@ -56,12 +56,10 @@ class SettingsDialog(Dialog):
             gmm_components=self.components.value() or None,
             blind=self.blind.isChecked(),
         )
-
-        def saved(_: None) -> None:
-            session.settings = settings
-            session.settings_changed.emit()
-
-        self.run(lambda _: session.workbench.save_settings(settings), saved)
+        self.run(
+            lambda _: session.workbench.save_settings(settings),
+            lambda _: session.apply_settings(settings),
+        )
 
 
 def _ratio_field(lowest: float, highest: float, value: float) -> QDoubleSpinBox:

@@ -82,8 +82,10 @@ class Sidebar(QFrame):
         self._job.start(load, lambda loaded: self._present(*loaded))
 
     def _present(self, found: list[WriterRecord], current: WriterRecord | None, any_: bool) -> None:
-        self.writers = found
-        self._names.setStringList([writer.name for writer in found])
+        self.writers, names = found, [writer.name for writer in found]
+        if names != self._names.stringList():  # or else the list would lose its place
+            self._names.setStringList(names)
+        self.list.viewport().update()
         self._count.setText(f"{len(found):,}")
         if self._first_listing and found and current is None:
             current = found[0]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import QMimeData, QSize
+from PySide6.QtCore import QEvent, QMimeData, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QImage
 from PySide6.QtWidgets import QMainWindow
 
@@ -43,11 +43,13 @@ class MainWindow(QMainWindow):
         self.leave_demo_button = button("Leave the Demo", self._leave_demo)
         self.leave_demo_button.setProperty("role", "small")
         progress = ProgressStrip()
+        progress.cancel_button.setProperty("role", "small")
         progress.follow(self._opening)
         for widget in (progress, self.activity, self._mode, self.leave_demo_button):
             self.statusBar().addPermanentWidget(widget)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setContentsMargins(6, 0, 8, 0)
+        self.statusBar().setFixedHeight(self.fontMetrics().height() + 12)
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
         self.restoreGeometry(memory.recall_bytes("geometry"))
         self._install(bench, demo_folder)
@@ -95,9 +97,9 @@ class MainWindow(QMainWindow):
         def make(progress: Progress) -> Workbench:
             from sigapp.workbench.demo import fill_demo
 
-            bench = Workbench(folder / "demo.sigapp")
-            fill_demo(bench, folder, progress)
-            return bench
+            with Workbench(folder / "demo.sigapp") as bench:
+                fill_demo(bench, folder, progress)
+            return Workbench(bench.path)
 
         self._switch(make, folder, "Making the demo")
 
@@ -114,6 +116,11 @@ class MainWindow(QMainWindow):
         memory.remember("workspace", self.desk.current_name)
         memory.remember_splitters(self.desk)
         jobs.cancel_all()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.desk.sidebar.reload()  # a command may have changed the library meanwhile
+        super().changeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _paths_in(event.mimeData()) or event.mimeData().hasImage():

@@ -24,6 +24,13 @@ _FLAG_TITLES = {
 }
 
 
+def headline(finding: Finding) -> str:
+    """A copy matches perfectly and proves nothing, which the ratio's wording alone would hide."""
+    return (
+        "Inconclusive: it appears to be a copy" if Flag.COPY in finding.flags else finding.wording
+    )
+
+
 def flag_titles(finding: Finding) -> str:
     return ", ".join(_FLAG_TITLES.get(flag, flag) for flag in Flag if flag in finding.flags)
 

@@ -155,6 +155,7 @@ class WriterCommands:
         dialog.offer(
             "Erase", lambda: dialog.run(lambda _: self._writers.erase(writer.id), erased, "Erasing")
         )
+        dialog.accept_button.setProperty("role", "danger")
         dialog.dismiss_button.setDefault(True)  # a stray Enter must not erase anyone
         dialog.dismiss_button.setFocus()
         dialog.open()

@@ -3,11 +3,13 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from sigapp.gui.batch.queue import short_error
 from sigapp.gui.images import Picture
 from sigapp.gui.jobs import Job
 from sigapp.gui.session import Session
 from sigapp.gui.widgets.basic import card, column, label, row
 from sigapp.gui.widgets.image_view import ImageView
+from sigapp.gui.words import headline
 from sigapp.progress import Progress
 from sigapp.workbench import BatchResult
 
@@ -35,12 +37,14 @@ class Preview(QWidget):
         for view in self._views:
             view.clear()
         if result is None or result.examination is None:
-            self.notes.setText(result.error if result else "")
+            self.notes.setText(short_error(result) if result else "")
         elif self._session.conceals(result.examination):
             self.notes.setText("Open it to record your opinion and see the result.")
         else:
             finding = result.examination.finding
-            self.notes.setText("\n".join((f"{finding.wording}.", *finding.notes[:1])))
+            self.notes.setText("\n".join((f"{headline(finding)}.", *finding.notes[:1])))
+        for view in self._views:
+            view.placeholder = "" if result and result.examination else "Nothing to show"
         self._settled.start()
 
     def _load(self) -> None:

@@ -7,8 +7,7 @@ from enum import StrEnum
 from PySide6.QtCore import QSortFilterProxyModel, Qt
 from PySide6.QtGui import QStandardItem
 
-from sigapp.gui.theme import icon, theme
-from sigapp.gui.widgets.table import SORT_KEY, Table, cell, finding_cell
+from sigapp.gui.widgets.table import SORT_KEY, Table, cell, finding_cell, mark
 from sigapp.gui.words import OPINION_TITLES, flag_titles, item_title
 from sigapp.library.records import Examination
 from sigapp.verdict.scale import MAX_LOG10_LR, Verdict, odds
@@ -16,11 +15,11 @@ from sigapp.workbench import BatchResult
 
 _COLUMNS = {
     "No.": 56,
-    "Result": 330,
+    "Result": 350,
     "Ratio": 86,
     "Flags": 120,
     "File": 170,
-    "Writer": 150,
+    "Writer": 140,
     "Case": 70,
     "Your opinion": 90,
 }
@@ -98,11 +97,20 @@ class Queue(Table):
         return [self.results[index.data(SORT_KEY) - 1] for index in rows]
 
 
+def short_error(result: BatchResult) -> str:
+    """With the file's name for its whole path, which would push the cause out of sight."""
+    return result.error.replace(str(result.item.file), result.item.file.name)
+
+
 def _finding_cells(result: BatchResult) -> list[QStandardItem]:
     rank, ratio = result.urgency
     if result.examination is None:
-        cells = [cell(result.error), cell("", -MAX_LOG10_LR - 1), cell("Unreadable")]
-        cells[0].setIcon(icon("warning", theme.colours.warning))
+        cells = [
+            cell(short_error(result), tip=result.error),
+            cell("", -MAX_LOG10_LR - 1),
+            cell("Unreadable"),
+        ]
+        cells[0].setIcon(mark("warning"))
     else:
         finding = result.examination.finding
         flags = cell(flag_titles(finding), tip="\n".join(finding.notes))

@@ -35,8 +35,9 @@ class ReviewDialog(Dialog):
             button("Tick &None", self.tiles.clearSelection),
             None,
         )
-        super().__init__(parent, "Choose the References", question, self.tiles, ticks)
-        self.resize(820, 560)
+        super().__init__(
+            parent, "Choose the References", question, self.tiles, ticks, width=820, height=560
+        )
         if intake.problems:
             self.banner.show_error(summarise(intake.problems))
 
@@ -61,8 +62,7 @@ class PickDialog(Dialog):
         self, parent: QWidget, document: Document, chosen: Callable[[Selection], None]
     ) -> None:
         self.picker = Picker()
-        super().__init__(parent, "Pick a Reference from a Page", self.picker)
-        self.resize(980, 660)
+        super().__init__(parent, "Pick a Reference from a Page", self.picker, width=980, height=660)
 
         def finish() -> None:
             if self.picker.selection:

@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from PySide6.QtGui import QImage
-
 from sigapp.errors import InputError
-from sigapp.gui.images import Picture, to_array
-from sigapp.imaging.document import Document, files_in, open_document, pad_png
+from sigapp.gui.images import Picture
+from sigapp.imaging.document import Document, files_in, open_document
 from sigapp.imaging.region import Region
 from sigapp.progress import Progress, in_parallel
 
@@ -56,10 +54,6 @@ def read_intake(sources: Sequence[Path | Document], progress: Progress) -> Intak
 def summarise(problems: Sequence[str], shown: int = 3) -> str:
     rest = [f"And {len(problems) - shown} more."] if len(problems) > shown else []
     return "\n".join([*problems[:shown], *rest])
-
-
-def pad_document(image: QImage) -> Document:
-    return Document.from_bytes(pad_png(to_array(image)[..., 0]), "Signing pad.png")
 
 
 def _candidates(source: Path | Document, progress: Progress) -> list[Candidate]:

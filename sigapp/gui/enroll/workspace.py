@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QWidget
 
 from sigapp.gui.enroll.dialogs import DetailsDialog, PickDialog, ReviewDialog
 from sigapp.gui.enroll.gallery import GalleryView
-from sigapp.gui.enroll.intake import Intake, pad_document, read_intake
-from sigapp.gui.enroll.pad import PadDialog
-from sigapp.gui.images import Picture, pasted_document
+from sigapp.gui.enroll.intake import Intake, read_intake
+from sigapp.gui.images import Picture, pad_document, pasted_document
 from sigapp.gui.picker.selection import Selection
 from sigapp.gui.session import Session
 from sigapp.gui.widgets import files
 from sigapp.gui.widgets.basic import action, button, row, stack, tool_button
 from sigapp.gui.widgets.feedback import EmptyState
+from sigapp.gui.widgets.pad import PadDialog
 from sigapp.gui.workspace import Workspace
 from sigapp.gui.writer_commands import ask_new_writer
 from sigapp.imaging.document import Document, open_document
@@ -102,16 +102,17 @@ class EnrollWorkspace(Workspace):
 
     def _open_pad(self) -> None:
         def take(writer: str, images: list[QImage]) -> None:
-            def whole_pads(progress: Progress) -> Enrolment:
-                pads = [pad_document(image) for image in images]
-                boxes = [Region(1, 0, 0, *size, source=pad) for pad in pads]
-                return references.add(writer, boxes, source="Signing pad", progress=progress)
+            def whole_pads(_: Progress) -> list[Region]:
+                return [
+                    Region(1, 0, 0, one.width(), one.height(), source=pad_document(one))
+                    for one in images
+                ]
 
-            size = images[0].width(), images[0].height()
-            self._enrolling.start(whole_pads, self._enrolled, "Enrolling")
+            self._enrolling.start(whole_pads, partial(self._store, writer), "Reading")
 
-        references = self.session.workbench.references
-        self._with_writer(lambda writer: PadDialog(self, partial(take, writer)).open())
+        self._with_writer(
+            lambda writer: PadDialog(self, partial(take, writer), several=True).open()
+        )
 
     def _with_writer(self, proceed: Callable[[str], None]) -> None:
         self.banner.clear()

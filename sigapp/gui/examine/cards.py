@@ -10,7 +10,7 @@ from sigapp.gui.examine.scales import OwnScores, StrengthScale, rank_sentence
 from sigapp.gui.widgets.basic import button, card, column, form, holder, label, named, row
 from sigapp.gui.widgets.feedback import Glyph
 from sigapp.gui.widgets.image_view import ImageView
-from sigapp.gui.words import ENGINE_TITLES, OPINION_TITLES, local_time
+from sigapp.gui.words import ENGINE_TITLES, OPINION_TITLES, headline, local_time
 from sigapp.library.records import Case, Examination
 from sigapp.verdict.scale import CAVEATS, Verdict, odds
 
@@ -52,7 +52,9 @@ class VerdictCard(QWidget):
         self._rank = label(wrap=True)
         self._caveat = label(role="muted", wrap=True)
         self._among = holder(column(self._rank, self._own, spacing=2))
-        self._details = holder(column(self._scale, self.notes, self._among, self._caveat))
+        self._details = holder(
+            column(self._scale, self.notes, self._among, self._caveat, spacing=14)
+        )
         top = row(self._glyph, self.headline, spacing=10)
         self.setLayout(column(card(top, self.ratio, self._details)))
 
@@ -60,7 +62,7 @@ class VerdictCard(QWidget):
         finding = record.finding
         copied = Flag.COPY in finding.flags
         self._glyph.change(*(("copy", "warning") if copied else (finding.verdict,) * 2))
-        self._say("Inconclusive: this is a copy" if copied else finding.wording)
+        self._say(headline(finding))
         self.ratio.setText(f"Likelihood ratio {odds(finding.log10_lr)}")
         self._scale.present(finding.log10_lr, record.settings.band)
         self.notes.setText("\n".join(finding.notes))
@@ -78,9 +80,9 @@ class VerdictCard(QWidget):
         self.ratio.setText("Blind mode hides the machine's result until you record your own.")
         self._details.hide()
 
-    def _say(self, headline: str) -> None:
-        self.headline.setText(headline)
-        self.headline.setAccessibleDescription(headline)
+    def _say(self, text: str) -> None:
+        self.headline.setText(text)
+        self.headline.setAccessibleDescription(text)
 
 
 class OpinionCard(QWidget):

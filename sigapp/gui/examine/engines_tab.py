@@ -7,10 +7,9 @@ from PySide6.QtWidgets import QWidget
 from sigapp.engines import ENGINES
 from sigapp.engines.gmm.evidence import FeatureRow, GmmEvidence
 from sigapp.engines.strokes.evidence import UNUSUAL, StrokesEvidence
-from sigapp.gui.theme import icon, theme
 from sigapp.gui.widgets.basic import card, column, label, row
-from sigapp.gui.widgets.feedback import Banner, Glyph
-from sigapp.gui.widgets.table import Table, cell
+from sigapp.gui.widgets.feedback import Glyph
+from sigapp.gui.widgets.table import Table, cell, mark
 from sigapp.gui.words import ENGINE_TITLES
 from sigapp.verdict.scale import Verdict, odds
 from sigapp.workbench import SecondOpinion
@@ -46,25 +45,20 @@ class _EngineCard(QWidget):
 class EnginesTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.banner = Banner()
         self.cards = {engine: _EngineCard(engine) for engine in ENGINES}
         columns = {"Global feature": 230, "Questioned": 120, "References": 170, "Deviations": 100}
         self.features = Table("Global features", columns)
         cards = row(*self.cards.values())
         for place in range(len(self.cards)):
             cards.setStretch(place, 1)
-        layout = column(self.banner, cards, self.features)
-        layout.setStretch(2, 1)
+        layout = column(cards, self.features)
+        layout.setStretch(1, 1)
         self.setLayout(layout)
 
     def present(self, opinions: Sequence[SecondOpinion]) -> None:
-        """The first opinion is the one that gave the verdict."""
         by_engine = {opinion.engine: opinion for opinion in opinions}
         for engine, engine_card in self.cards.items():
             engine_card.present(by_engine.get(engine))
-        self.banner.clear()
-        if sentence := disagreement(opinions):
-            self.banner.show_error(sentence)
         self.features.clear()
         for opinion in opinions:
             if opinion.result and isinstance(opinion.result.evidence, GmmEvidence):
@@ -75,7 +69,7 @@ class EnginesTab(QWidget):
         distance = cell(f"{feature.z_score:+.1f}")
         if abs(feature.z_score) > _UNUSUAL_DEVIATIONS:
             distance.setText(f"{distance.text()}  unusual")
-            distance.setIcon(icon("warning", theme.colours.warning))
+            distance.setIcon(mark("warning"))
         name = f"{feature.name} ({feature.unit})" if feature.unit else feature.name
         usual = f"{_figure(feature.mean)} ± {_figure(feature.deviation)}"
         self.features.add([name, _figure(feature.value), usual, distance])

@@ -10,6 +10,7 @@ from sigapp.gui.examine.engines_tab import EnginesTab, disagreement
 from sigapp.gui.examine.heat_tab import HeatTab
 from sigapp.gui.examine.study import Study
 from sigapp.gui.widgets.basic import column, label
+from sigapp.gui.widgets.feedback import Banner
 from sigapp.gui.words import ENGINE_TITLES, local_time
 from sigapp.library.records import Examination, counted
 from sigapp.verdict.scale import Verdict
@@ -26,7 +27,7 @@ class Findings(QWidget):
         self._tabs = tabs
         self.verdict, self.opinion = VerdictCard(), OpinionCard(record_opinion)
         self.heat, self.compare, self.engines = HeatTab(), CompareTab(bench), EnginesTab()
-        self.dissent = label(role="warning", wrap=True)
+        self.dissent = Banner()
         self._provenance = label(role="muted", wrap=True)
         self.heat.reference_opened.connect(self._compare_with)
         for page, title in zip(self._pages, ("Heat Map", "Compare", "Engines"), strict=True):
@@ -71,8 +72,9 @@ class Findings(QWidget):
 
     def present_opinions(self, opinions: Sequence[SecondOpinion]) -> None:
         self.engines.present(opinions)
-        self.dissent.setText(disagreement(opinions))
-        self.dissent.setVisible(bool(self.dissent.text()))
+        self.dissent.clear()
+        if sentence := disagreement(opinions):
+            self.dissent.show_error(sentence)
         title = "Engines (disagree)" if self.dissent.text() else "Engines"
         self._tabs.setTabText(self._tabs.indexOf(self.engines), title)
 

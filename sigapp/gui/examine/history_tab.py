@@ -29,7 +29,7 @@ class HistoryTab(QWidget):
         self._limit: int | None = _FIRST_SHOWN
         self._job = Job(self)
         self._job.failed.connect(self.failed)
-        columns = {"No.": 48, "Date": 120, "File": 140, "Case": 70, "Result": 280, "Opinion": 80}
+        columns = {"No.": 44, "Date": 118, "File": 115, "Case": 56, "Result": 345, "Opinion": 70}
         self.table = Table("Earlier examinations", columns)
         self.table.setSelectionMode(Table.SelectionMode.ExtendedSelection)
         self.table.activated.connect(self._open)

@@ -110,7 +110,7 @@ class OwnScores(_Chart):
             self.point_at(painter, x(self._score), axis - 6)
             self.write(painter, "This signature", x(self._score), 1, colours.text)
             self.write(painter, "Less alike", 0, axis + 8, colours.muted)
-            self.write(painter, "● a reference", self.width() / 2, axis + 8, colours.muted)
+            self.write(painter, "● References", self.width() / 2, axis + 8, colours.genuine)
             self.write(painter, "More alike", self.width(), axis + 8, colours.muted)
 
 

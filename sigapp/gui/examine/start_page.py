@@ -18,7 +18,11 @@ from sigapp.workbench import read_manifest
 
 class StartPage(QWidget):
     def __init__(
-        self, session: Session, choose: Callable[[], None], open_file: Callable[[Path], None]
+        self,
+        session: Session,
+        choose: Callable[[], None],
+        sign: Callable[[], None],
+        open_file: Callable[[Path], None],
     ) -> None:
         super().__init__()
         self._session = session
@@ -35,6 +39,7 @@ class StartPage(QWidget):
             "Open a questioned document",
             "Drop or paste a scan, a photo or a PDF. The signatures on it are found for you.",
             button("Open Document…", choose, "open", primary=True),
+            button("Sign on the Pad…", sign, "pen"),
         )
         layout = column(invitation, self._shelf)
         layout.setStretch(0, 1)

@@ -11,15 +11,17 @@ from sigapp.gui.examine.findings import Findings
 from sigapp.gui.examine.history_tab import HistoryTab
 from sigapp.gui.examine.start_page import StartPage
 from sigapp.gui.examine.study import Study, prepare
-from sigapp.gui.images import pasted_document
+from sigapp.gui.images import pad_document, pasted_document
 from sigapp.gui.picker.picker import Picker
 from sigapp.gui.picker.selection import Selection
 from sigapp.gui.reporting import save_report
 from sigapp.gui.session import Session, Subject
 from sigapp.gui.widgets import basic, files
 from sigapp.gui.widgets.basic import action, column, holder, row, tool_button
+from sigapp.gui.widgets.pad import PadDialog
 from sigapp.gui.workspace import Workspace
 from sigapp.imaging.document import Document, open_document
+from sigapp.imaging.region import Box
 from sigapp.library.records import Examination
 from sigapp.progress import Progress
 from sigapp.verdict.scale import Verdict
@@ -38,6 +40,8 @@ class ExamineWorkspace(Workspace):
         self._examine = action(self, "&Examine", self.examine, "run", "Ctrl+E")
         self._report = action(self, "Save &Report…", self._report_current, "report", "Ctrl+R")
         self._again = action(self, "Examine &Again", self._start_over)
+        self._another = action(self, "&Open a Document…", self.choose_files, "open")
+        action(self, "Sign on the &Pad…", self._open_pad, "pen")
         self._close = action(self, "&Close Document", self.close_document, "close", "Ctrl+W")
         self._build()
         self.progress.follow(self.picker.search_job)
@@ -56,7 +60,9 @@ class ExamineWorkspace(Workspace):
 
     def _build(self) -> None:
         self.picker = Picker()
-        self.start_page = StartPage(self.session, self.choose_files, lambda p: self.open_files([p]))
+        self.start_page = StartPage(
+            self.session, self.choose_files, self._open_pad, lambda p: self.open_files([p])
+        )
         self._document_page = basic.stack(self.start_page, self.picker)
         self.tabs = basic.named(QTabWidget(), "Views")
         self.tabs.addTab(self._document_page, "Document")
@@ -70,9 +76,7 @@ class ExamineWorkspace(Workspace):
             field.returnPressed.connect(self._examine.trigger)
         self.picker.view.confirmed.connect(self._examine.trigger)
         self._file = basic.ElidedLabel("heading")
-        opener = basic.button("", self.choose_files, "open")
-        opener.setToolTip("Open another document")
-        heading = row(self._file, None, basic.named(opener, "Open"), tool_button(self._close))
+        heading = row(self._file, None, tool_button(self._another), tool_button(self._close))
         self.report_button = basic.button("Save Report…", self._report_current, "report")
         self._closing = holder(
             row(basic.button("Examine Again", self._start_over), self.report_button)
@@ -154,6 +158,13 @@ class ExamineWorkspace(Workspace):
         self.close_document()
         self._opening.start(lambda _: read(), show, "Opening")
 
+    def _open_pad(self) -> None:
+        def take(images: list[QImage]) -> None:
+            whole = Selection(1, Box(0, 0, images[0].width(), images[0].height()))
+            self._open(lambda: pad_document(images[0]), whole)
+
+        PadDialog(self, take, several=False).open()
+
     def _selection_changed(self) -> None:
         self.request.preview.clear()
         self._start_over()
@@ -186,7 +197,6 @@ class ExamineWorkspace(Workspace):
         self.session.set_subject(subject, concealed=concealed)
         self._asking.cancel()
         if not concealed:
-            self.session.revealed.append(record.item)
             first = SecondOpinion(record.finding.engine, record.finding, examined.result)
             self.findings.present_opinions([first])
             self._asking.start(
@@ -198,14 +208,11 @@ class ExamineWorkspace(Workspace):
     def _record_opinion(self, verdict: Verdict, text: str) -> None:
         if (record := self.record) is None or self._recording.busy:
             return
-        unseen = self.session.concealed and not any(
-            map(record.item.same_signature, self.session.revealed)
-        )
+        concealed = self.session.concealed
 
         def work(_: Progress) -> Examination:
-            # The record may claim blindness only if no attempt's result was ever on show.
             attempts = self._examinations.attempts(record.id)
-            blind = unseen and all(one.settings.blind and not one.opinion for one in attempts)
+            blind = concealed and not any(map(self.session.was_ever_shown, attempts))
             return self._examinations.record_opinion(record.id, verdict, text, blind=blind)
 
         def done(updated: Examination) -> None:

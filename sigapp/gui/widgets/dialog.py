@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from sigapp.gui.jobs import Job
@@ -17,11 +17,18 @@ Outcome = TypeVar("Outcome")
 class Dialog(QDialog):
     """Add a button with `offer`, then call `open`. It deletes itself on closing."""
 
-    def __init__(self, parent: QWidget | None, title: str, *parts: Part, width: int = 440) -> None:
+    def __init__(
+        self, parent: QWidget | None, title: str, *parts: Part, width: int = 440, height: int = 0
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(width)
+        self._snug = not height
+        if height:
+            self.resize(width, height)
+        else:
+            self.setMinimumWidth(width)
+        self._changes_library = False
         self.banner = Banner()
         self.job = Job(self)
         self.job.failed.connect(self.banner.show_error)
@@ -37,6 +44,7 @@ class Dialog(QDialog):
         self.setLayout(layout)
 
     def offer(self, text: str, chosen: Callable[[], object]) -> None:
+        self._changes_library = True
         self.accept_button = button(text, lambda: self.job.busy or chosen(), primary=True)
         self.buttons.addButton(self.accept_button, QDialogButtonBox.ButtonRole.AcceptRole)
         self.accept_button.setDefault(True)
@@ -57,7 +65,16 @@ class Dialog(QDialog):
         self.banner.clear()
         self.job.start(work, succeed, activity)
 
+    def event(self, event: QEvent) -> bool:
+        """Keep the height that the wrapped text needs, which Qt does not do for a window."""
+        handled = super().event(event)
+        if event.type() in (QEvent.Type.Show, QEvent.Type.LayoutRequest):
+            needed = self.heightForWidth(self.width())
+            if needed > self.height() or (needed > 0 and self._snug):
+                self.resize(self.width(), needed)
+        return handled
+
     def reject(self) -> None:
         # A change to the library cannot be called back, so its outcome must be waited for.
-        if not (self.job.busy and hasattr(self, "accept_button")):
+        if not (self.job.busy and self._changes_library):
             super().reject()

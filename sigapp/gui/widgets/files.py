@@ -42,8 +42,9 @@ def ask_destination(parent: QWidget, title: str, suggestion: str, kinds: str) ->
     suggestion = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", suggestion)
     dialog.setDefaultSuffix(Path(suggestion).suffix)
     dialog.selectFile(suggestion)
+    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
-    return Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    return chosen
 
 
 def export_picture(widget: QWidget, name: str) -> None:

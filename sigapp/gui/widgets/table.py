@@ -3,14 +3,23 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QAbstractItemModel, Qt
-from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtGui import QIcon, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QTreeView
 
-from sigapp.gui.theme import icon, theme
+from sigapp.gui.theme import icon
 from sigapp.gui.widgets.basic import plain_tip
+from sigapp.gui.words import headline
 from sigapp.library.records import Finding
 
 SORT_KEY = Qt.ItemDataRole.UserRole + 1
+
+# Cells outlive a change of theme, so their icons take colours that stand out on either.
+_MARK_COLOURS = {
+    "genuine": "#2f8ad0",
+    "forged": "#dd6b14",
+    "inconclusive": "#838b98",
+    "warning": "#bf8410",
+}
 
 
 class Table(QTreeView):
@@ -47,7 +56,11 @@ def cell(text: str, sort_key: object = None, tip: str = "") -> QStandardItem:
     return item
 
 
+def mark(name: str) -> QIcon:
+    return icon(name, _MARK_COLOURS[name])
+
+
 def finding_cell(finding: Finding) -> QStandardItem:
-    item = cell(finding.wording, finding.log10_lr)
-    item.setIcon(icon(finding.verdict, theme.colours.of_verdict(finding.verdict)))
+    item = cell(headline(finding), finding.log10_lr)
+    item.setIcon(mark(finding.verdict))
     return item

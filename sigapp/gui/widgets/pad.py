@@ -112,9 +112,11 @@ class Pad(QWidget):
 
 
 class PadDialog(Dialog):
-    """Collects any number of signatures, and hands them over together."""
+    """Collects one signature to examine, or several to enroll."""
 
-    def __init__(self, parent: QWidget, signed: Callable[[list[QImage]], None]) -> None:
+    def __init__(
+        self, parent: QWidget, signed: Callable[[list[QImage]], None], *, several: bool
+    ) -> None:
         self.pad = Pad()
         self._count = label(role="muted")
         self._kept: list[QImage] = []
@@ -132,7 +134,8 @@ class PadDialog(Dialog):
         )
         tools = row(undo, clear, None, self._count, self.another_button)
         super().__init__(parent, "Signing Pad", advice, self.pad, tools)
-        self.offer("Add to References", self._finish)
+        self.another_button.setVisible(several)
+        self.offer("Add to References" if several else "Done", self._finish)
         self.pad.changed.connect(self._update)
         self._update()
 

@@ -1,0 +1,152 @@
+"""How soon the window is usable, and the longest that it stops answering during work.
+
+python -m tests.benchmarks.window
+
+It needs a display; `xvfb-run` serves. Everything is synthetic and goes in a scratch folder.
+"""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
+
+from sigapp.demo.pages import letter
+from sigapp.demo.synthetic import SyntheticWriter
+from sigapp.gui import application, jobs, workspaces
+from sigapp.gui.window import MainWindow
+from sigapp.library import writers
+from sigapp.library.database import Database
+from sigapp.workbench import Workbench
+
+STARTS = 5
+REFERENCES, PAGES, BATCH_ITEMS, WRITERS = 12, 100, 500, 10_000
+TICK_MS = 2
+
+# The real command, stopped once the writer's references are on show.
+WITH_REFERENCES = """
+import os, sys
+from sigapp.cli import main
+from sigapp.gui.enroll.gallery import GalleryView
+
+def present(self, *arguments, real=GalleryView.present):
+    real(self, *arguments)
+    self.window().repaint()
+    os._exit(0)
+
+GalleryView.present = present
+sys.argv = ["sigapp"]
+main()
+"""
+# The same, stopped once the workspace is drawn and takes input.
+USABLE = """
+import os, sys
+from sigapp.cli import main
+from sigapp.gui.workspace import Workspace
+
+Workspace.paintEvent = lambda *_: os._exit(0)
+sys.argv = ["sigapp"]
+main()
+"""
+
+
+def time_start(folder: Path) -> None:
+    surroundings = os.environ | {
+        "SIGAPP_LIBRARY": str(folder / "library.sigapp"),
+        "XDG_CONFIG_HOME": str(folder / "fresh"),
+    }
+    programs = {
+        "import PySide6 and pyqtgraph": "import os, PySide6.QtWidgets, pyqtgraph; os._exit(0)",
+        "to a usable window": USABLE,
+        "to the references on show": WITH_REFERENCES,
+    }
+    times = {name: [] for name in programs}
+    for _ in range(STARTS):
+        for name, program in programs.items():
+            start = time.perf_counter()
+            subprocess.run([sys.executable, "-c", program], env=surroundings, check=True)
+            times[name].append(time.perf_counter() - start)
+    yardstick, *_ = medians = [statistics.median(taken) for taken in times.values()]
+    for name, median in zip(times, medians, strict=True):
+        print(f"{name:38} {median:7.2f} s {median / yardstick:6.1f} x")
+
+
+def watch(name: str, begin) -> None:
+    """Print the longest gap between ticks of the event loop, and the most CPU it spent in one.
+
+    A long gap with little CPU is a wait for the GIL, or for a core on a busy machine.
+    """
+    loop, ticks = QEventLoop(), [(time.perf_counter(), time.thread_time())]
+
+    def tick() -> None:
+        ticks.append((time.perf_counter(), time.thread_time()))
+        if jobs.idle() and len(ticks) > 50:
+            loop.quit()
+
+    timer = QTimer(interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(tick)
+    timer.start()
+    QTimer.singleShot(0, begin)
+    loop.exec()
+    timer.stop()
+    gap, cpu = (max(b[n] - a[n] for a, b in pairwise(ticks)) * 1000 for n in (0, 1))
+    print(f"{name:38} {ticks[-1][0] - ticks[0][0]:7.1f} s {gap:8.0f} ms {cpu:8.0f} ms", flush=True)
+
+
+def write_inputs(folder: Path) -> None:
+    hand = SyntheticWriter(5)
+    for kind, indices in (("known", range(REFERENCES)), ("questioned", range(100, 125))):
+        (folder / kind).mkdir()
+        for index in indices:
+            hand.genuine(index).save(folder / kind / f"{index}.png")
+    page = letter([hand.genuine(50)])[0]
+    others = [page] * (PAGES - 1)
+    page.save(folder / "long.pdf", save_all=True, append_images=others, resolution=300)
+    database = Database(folder / "library.sigapp")
+    with database.writing() as db:
+        for number in range(WRITERS):
+            writers.create(db, f"Writer {number:05}", False)
+    database.close()
+
+
+def time_stalls(folder: Path) -> None:
+    window = MainWindow(Workbench(folder / "library.sigapp"))
+    window.show()
+    desk = window.desk
+    questioned = sorted((folder / "questioned").iterdir())
+
+    def bring(name: str, paths: list[Path]) -> None:
+        desk.go_to(name, lambda workspace: workspace.open_files(paths))
+
+    print(f"{'':38} {'lasted':>9} {'longest stall':>11} {'its CPU':>9}")
+    watch("warming up", partial(application.start_warm_up, window))
+    watch(f"enrolling {REFERENCES} scans", partial(bring, "Enroll", [folder / "known"]))
+    watch(f"opening a {PAGES}-page PDF", partial(bring, "Examine", [folder / "long.pdf"]))
+    watch("examining, with every engine", lambda: desk.workspace.examine())
+    batch = questioned * (BATCH_ITEMS // len(questioned))
+    watch(f"a batch of {len(batch)}", partial(bring, "Batch", batch))
+    watch(f"searching {WRITERS:,} writers", partial(desk.sidebar.search.setText, "writer"))
+    for name in sorted(workspaces.ALL.keys() - desk.built.keys()):
+        watch(f"first opening {name}", partial(desk.go_to, name))
+    window.close()
+    window.release()
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, scratch)
+        application.create_application()
+        write_inputs(folder)
+        time_stalls(folder)
+        time_start(folder)
+
+
+if __name__ == "__main__":
+    main()
