@@ -25,6 +25,8 @@ _Keys = QKeySequence.StandardKey
 class Menus:
     def __init__(self, window: MainWindow) -> None:
         self._window = window
+        # PySide disowns the actions of a menu that is cleared, and deletes any not held here.
+        self._borrowed: set[QAction] = set()
         titles = ("&File", "&Edit", "&View", "&Writer", "&Actions", "&Library", "&Help")
         file, self._edit, view, self._writer, self._actions, library, help_menu = (
             window.menuBar().addMenu(title) for title in titles
@@ -63,9 +65,9 @@ class Menus:
         """Offer the commands of the library and the workspace that are on show."""
         desk = self._window.desk
         workspace, commands = desk.workspace, desk.sidebar.commands
-        _fill(self._edit, workspace.edit_actions() if workspace else [], self._editing)
-        _fill(self._writer, [commands.new, commands.import_], list(commands.on_writer))
-        _fill(self._actions, workspace.actions() if workspace else [])
+        self._fill(self._edit, workspace.edit_actions() if workspace else [], self._editing)
+        self._fill(self._writer, [commands.new, commands.import_], list(commands.on_writer))
+        self._fill(self._actions, workspace.actions() if workspace else [])
         self._actions.setEnabled(not self._actions.isEmpty())
 
     def _add(
@@ -102,9 +104,9 @@ class Menus:
         desk = self._window.desk
         files.export_picture(desk.workspace or desk, desk.current_name)
 
-
-def _fill(menu: QMenu, *groups: list[QAction]) -> None:
-    menu.clear()
-    for group in groups:
-        menu.addActions(group)
-        menu.addSeparator()
+    def _fill(self, menu: QMenu, *groups: list[QAction]) -> None:
+        menu.clear()
+        for group in groups:
+            self._borrowed.update(group)
+            menu.addActions(group)
+            menu.addSeparator()

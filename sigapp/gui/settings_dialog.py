@@ -17,10 +17,11 @@ class SettingsDialog(Dialog):
         self.examiner = QLineEdit(settings.examiner, placeholderText="Your login name")
         self.blind = QCheckBox("&Blind mode: hide each result until I record my own opinion")
         self.blind.setChecked(settings.blind)
-        self.lower = _ratio_field(-MAX_LOG10_LR, 0, settings.band.lower)
-        self.upper = _ratio_field(0, MAX_LOG10_LR, settings.band.upper)
+        self.lower_end = _ratio_field(-MAX_LOG10_LR, 0, settings.band.lower)
+        self.upper_end = _ratio_field(0, MAX_LOG10_LR, settings.band.upper)
         self._band_in_words = label(role="muted", wrap=True)
-        self.components = QSpinBox(maximum=_MOST_COMPONENTS, specialValueText="Default")
+        self.components = QSpinBox(maximum=_MOST_COMPONENTS)
+        self.components.setSpecialValueText("Default")
         self.components.setValue(settings.gmm_components or 0)
         super().__init__(
             parent,
@@ -28,20 +29,20 @@ class SettingsDialog(Dialog):
             form(("&Examiner", self.examiner)),
             self.blind,
             label("Inconclusive band, in log10 likelihood ratio", "heading"),
-            form(("&Lower end", self.lower), ("&Upper end", self.upper)),
+            form(("&Lower end", self.lower_end), ("&Upper end", self.upper_end)),
             self._band_in_words,
             label("Global features engine", "heading"),
             form(("Mixture &components", self.components)),
             label("These apply to this library, and to new examinations only.", "muted"),
             width=480,
         )
-        for field in (self.lower, self.upper):
+        for field in (self.lower_end, self.upper_end):
             field.valueChanged.connect(self._explain_band)
         self._explain_band()
         self.offer("Save", self._save)
 
     def _explain_band(self) -> None:
-        lower, upper = self.lower.value(), self.upper.value()
+        lower, upper = self.lower_end.value(), self.upper_end.value()
         self._band_in_words.setText(
             f"A verdict for a genuine signature needs {odds(upper)} ({strength(upper)} support), "
             f"and one against needs {odds(lower)} ({strength(lower)} support). A wider band gives "
@@ -52,7 +53,7 @@ class SettingsDialog(Dialog):
         session = self._session
         settings = Settings(
             examiner=self.examiner.text().strip(),
-            band=Band(self.lower.value(), self.upper.value()),
+            band=Band(self.lower_end.value(), self.upper_end.value()),
             gmm_components=self.components.value() or None,
             blind=self.blind.isChecked(),
         )

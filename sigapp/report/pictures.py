@@ -61,7 +61,9 @@ def _unusualness(mismatch: Floats) -> Floats:
 def _colours(mismatch: Floats) -> Floats:
     levels = np.linspace(0, 1, 256)
     table = np.column_stack([np.interp(levels, _RAMP_STOPS, channel) for channel in _RAMP.T])
-    return table.astype(np.float32)[(np.clip(mismatch, 0, 1) * 255).astype(np.uint8)]
+    return np.take(
+        table.astype(np.float32), (np.clip(mismatch, 0, 1) * 255).astype(np.uint8), axis=0
+    )
 
 
 def _blend(under: Floats | np.float32, over: Floats, opacity: Floats) -> Floats:

@@ -39,6 +39,13 @@ def test_every_workspace_fits_a_small_screen_and_names_its_controls(user, scans)
         user.click_tab(name)
         assert user.workspace.isVisible()
         assert user.workspace.banner.text() == ""
+    for (
+        name
+    ) in workspaces.ALL:  # the menus borrow each workspace's actions, and must give them back
+        before = len(user.window.desk.built[name].actions())
+        user.click_tab(name)
+        user.click_tab("Enroll")
+        assert len(user.window.desk.built[name].actions()) == before > 0
     least = user.window.minimumSizeHint()
     assert least.width() <= 1366
     assert least.height() <= 700
@@ -80,7 +87,7 @@ def test_the_theme_changes_everything_on_show(user):
 def test_the_band_and_the_examiner_apply_to_the_next_examination(user, scans):
     user.press("Ctrl+,")
     user.fill("Examiner", "E. Locard")
-    user.front.upper.setFocus()
+    user.front.upper_end.setFocus()
     user.press("PgUp")
     user.click("Save")
     user.examine(scans / "genuine.png")
