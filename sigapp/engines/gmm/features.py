@@ -42,11 +42,11 @@ SHAPE_FEATURES = (
     Feature("Horizontal projection, spread", 0.043, relative=True),
     Feature("Vertical projection, spread", 0.03, relative=True),
     *(
-        Feature(f"Horizontal projection, strip {strip + 1}", 0.125, relative=True)
+        Feature(f"Horizontal projection, strip {strip + 1}", 0.11, relative=True)
         for strip in range(_ROW_STRIPS)
     ),
     *(
-        Feature(f"Vertical projection, strip {strip + 1}", 0.18, relative=True)
+        Feature(f"Vertical projection, strip {strip + 1}", 0.135, relative=True)
         for strip in range(_COLUMN_STRIPS)
     ),
 )
@@ -81,7 +81,8 @@ def _moments(projection: Floats) -> tuple[float, float, float, float]:
 
 
 def _strips(projection: Floats, count: int) -> Floats:
-    passed = np.concatenate([[0], np.cumsum(projection + 1e-6)])
+    # Paper counts a little, or an edge would leap across the gap between two words.
+    passed = np.concatenate([[0], np.cumsum(projection + 0.2 * projection.mean())])
     edges = np.interp(np.linspace(0, passed[-1], count + 1), passed, np.arange(len(passed)))
     return np.asarray(np.diff(edges) / len(projection))
 

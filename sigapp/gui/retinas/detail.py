@@ -28,7 +28,8 @@ class RetinaDetail(QWidget):
         self.angle = QSlider(Qt.Orientation.Horizontal, maximum=self._steps - 1, pageStep=16)
         self._degrees = label()
         self._degrees.setMinimumWidth(48)
-        self.patch, self.projection, self.scores = PatchView(), ProjectionPanel(), ScoresPanel()
+        self.patch, self.projection = PatchView(), ProjectionPanel()
+        self.scores = ScoresPanel(settings.retinas)
         self.raw = SinogramPanel("Raw sinogram", "A projection of the ink for each angle.", 180)
         self.decimated = SinogramPanel(
             "Decimated", "Each projection without its gaps, stretched to one length.", 180
@@ -38,17 +39,13 @@ class RetinaDetail(QWidget):
             "State means", "What the model expects: its states' means along the Viterbi path."
         )
         self.difference = SinogramPanel(
-            "Difference", "Orange is more ink than the model expects, and blue is less."
+            "Difference",
+            "Orange is more ink than the model expects, and blue is less.",
+            signed=True,
         )
-        self.path = PathPanel()
-        self._by_angle = (
-            self.raw,
-            self.decimated,
-            self.path,
-            self.final,
-            self.means,
-            self.difference,
-        )
+        self.path = PathPanel(settings.states)
+        stages = (self.raw, self.decimated, self.path)
+        self._by_angle = (*stages, self.final, self.means, self.difference)
         self._lay_out()
 
         self.choice.activated.connect(self.chosen)
@@ -81,8 +78,8 @@ class RetinaDetail(QWidget):
 
     def present(self, zoning: Zoning, evidence: RadonEvidence | None, number: int) -> None:
         """Without evidence there is no model to compare with yet."""
-        self.clear()
         self.choice.setCurrentIndex(number)
+        self.scores.point_out(number)
         stages = sinograms(zoning, number)
         self._seen = stages.final
         self.patch.present(stages.retina, zoning.settings.pen_width)
@@ -91,13 +88,16 @@ class RetinaDetail(QWidget):
         top = _top(stages.final)
         self.final.present(stages.final, top)
         if evidence is None:
+            self._expected = None
+            for panel in (self.means, self.difference, self.path, self.scores):
+                panel.wipe()
             self.finding.setText("Training a trial model…")
         else:
             self._expected = evidence.state_means(number)[evidence.paths[number]]
             self.means.present(self._expected, top)
-            self.difference.present(stages.final - self._expected, top / 2, signed=True)
-            self.path.present(evidence.paths[number], zoning.settings.states)
-            self.scores.present(evidence, number)
+            self.difference.present(stages.final - self._expected, top / 2)
+            self.path.present(evidence.paths[number])
+            self.scores.present(evidence)
             self.finding.setText(_finding(evidence, number, empty=not len(stages.retina.points)))
         self._aim()
 

@@ -177,7 +177,7 @@ class RetinasWorkspace(Workspace):
         previewing = evidence is not self.enrolled
         self.controls.reset_button.setEnabled(previewing)
         summary = evidence.summary if evidence else "training a trial model…"
-        self._summary.setText(f"Preview only: {summary}" if previewing else summary)
+        self._summary.setText(f"{'Preview only' if previewing else 'Radon–HMM vote'}: {summary}")
         self._hint.setText(
             "The enrolled model and the verdict are unchanged. The thresholds were not fitted "
             "for this grid."

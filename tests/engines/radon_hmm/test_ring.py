@@ -1,0 +1,77 @@
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+from hmmlearn.hmm import GaussianHMM
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sigapp.engines.radon_hmm.model import statistics
+from sigapp.engines.radon_hmm.ring import align, even_ring, train_ring, viterbi
+from sigapp.engines.radon_hmm.rotation import state_angles
+from sigapp.engines.radon_hmm.settings import Settings
+from sigapp.engines.radon_hmm.sinogram import observe, whole_turn
+from sigapp.engines.radon_hmm.zoning import zone
+from sigapp.engines.trace import trace_of
+from tests.engines.papers_support import references
+
+SETTINGS = Settings()
+
+
+@pytest.fixture(scope="module")
+def sequences():
+    return [observe(zone(trace_of(ink), SETTINGS).retina(8), SETTINGS) for ink in references(4)]
+
+
+@settings(deadline=None, derandomize=True)
+@given(st.integers(1, 7), st.integers(1, 4), st.integers(0, 1000))
+def test_viterbi_finds_what_brute_force_does(steps, states, seed):
+    costs = np.random.default_rng(seed).integers(0, 9, (steps, states)).astype(np.float32)
+    moves = product(range(states), *[(0, 1)] * (steps - 1))
+    paths = [np.cumsum(move) % states for move in moves]
+    total, path = viterbi(costs)
+    assert total == min(costs[range(steps), one].sum() for one in paths)
+    assert total == costs[range(steps), path].sum()
+    assert any(np.array_equal(path, one) for one in paths)
+
+
+def test_decoding_is_hmmlearns(sequences):
+    means = train_ring(sequences[:3], SETTINGS).means
+    oracle = GaussianHMM(64, "diag")
+    oracle.startprob_ = np.full(64, 1 / 64)
+    oracle.transmat_ = (np.eye(64) + np.roll(np.eye(64), 1, axis=1)) / 2
+    oracle.means_, oracle.covars_ = whole_turn(means).astype(float), np.full((64, 240), 0.5)
+    log_likelihood, path = oracle.decode(whole_turn(sequences[3]).astype(float))
+    constants = np.log(64) + 255 * np.log(2) + 256 * 120 * np.log(np.pi)
+    ours = align(sequences[3], means, SETTINGS)
+    assert 256 * ours.dissimilarity == pytest.approx(-log_likelihood - constants, rel=1e-4)
+    assert np.mean(ours.path == path) > 0.99
+
+
+def test_the_first_means_share_the_observations_equally(sequences):
+    ring = even_ring(sequences, SETTINGS)
+    expected = np.mean([whole_turn(one).reshape(64, 4, -1) for one in sequences], axis=(0, 2))
+    np.testing.assert_allclose(whole_turn(ring.means), expected, atol=1e-4)
+    angles = np.degrees(state_angles(ring)) % 360
+    np.testing.assert_allclose(angles, (4 * np.arange(64) + 1.5) * 360 / 256, atol=1e-6)
+
+
+def test_each_re_estimation_fits_better(sequences):
+    rings = [train_ring(sequences, Settings(iterations=count)) for count in range(4)]
+    costs = [sum(align(s, ring.means, SETTINGS).dissimilarity for s in sequences) for ring in rings]
+    assert all(after < before for before, after in pairwise(costs))
+
+
+def test_leaving_one_out_removes_all_trace_of_it(sequences):
+    left_out = even_ring(sequences, SETTINGS).without(0, sequences[0])
+    np.testing.assert_allclose(left_out, even_ring(sequences[1:], SETTINGS).means, atol=1e-4)
+
+
+def test_without_the_usual_values_mu_and_sigma_are_the_papers():
+    own = np.random.default_rng(0).uniform(50, 90, (5, 16))
+    mu, sigma = statistics(own, Settings(level_share=0, spread_weight=0))
+    np.testing.assert_allclose([mu, sigma], [own.mean(axis=0), own.std(axis=0, ddof=1)])
+
+
+def test_references_that_agree_exactly_still_leave_room():
+    assert (statistics(np.zeros((3, 16)), SETTINGS)[1] > 1).all()
