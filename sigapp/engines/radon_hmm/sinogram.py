@@ -94,8 +94,8 @@ def _variance(values: Floats) -> float:
         for place in range(len(row)):
             row_total += row[place]
             row_squares += row[place] * row[place]
-        total += row_total
-        squares += row_squares
+        total += float(row_total)
+        squares += float(row_squares)
     return max(squares / values.size - (total / values.size) ** 2, 0.0)
 
 

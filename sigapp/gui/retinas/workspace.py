@@ -1,6 +1,7 @@
 """What did the model see?"""
 
 from functools import partial
+from pathlib import PurePath
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
@@ -116,7 +117,7 @@ class RetinasWorkspace(Workspace):
     def refresh(self) -> None:
         subject = self.session.subject
         if subject and not self.session.concealed:
-            self._name.setText(subject.signature.name)
+            self._name.setText(PurePath(subject.signature.name).name)
             self._examining.start(partial(_examine, subject), self._take, "Reading the retinas")
 
     def choose(self, number: int) -> None:
