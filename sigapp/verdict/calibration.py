@@ -44,11 +44,12 @@ class Fit:
 
     def log10_lrs(self, scores: Floats, references: int) -> Floats:
         shift = self.drift * (references**-0.5 - self.references**-0.5)
-        if not shift:
+        if references == self.references:
             return self.curve(scores)
         # The drift is an estimate, so the weaker reading counts; or neither, where they disagree.
         readings = [self.curve(scores - shift * share) for share in (0.75, 1.25)]
-        return np.asarray(np.median([np.zeros_like(scores), *readings], axis=0))
+        trust = min(self.references / references, 1) ** 0.1  # it wanes with the distance
+        return np.asarray(trust * np.median([np.zeros_like(scores), *readings], axis=0))
 
 
 @dataclass(frozen=True)

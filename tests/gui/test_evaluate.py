@@ -35,7 +35,7 @@ def drag_marker(plot, marker, offset):
 
 def test_a_corpus_is_run_explored_and_saved(evaluator, corpus_folder, tmp_path):
     with evaluator.answering(corpus_folder):
-        evaluator.click("Choose corpus")
+        evaluator.click("Choose Corpus")
     evaluation, curves = evaluator.workspace.shown.evaluation, evaluator.workspace.results.curves
     assert f"{evaluation.mean.eer:.1%} equal error rate" in evaluator.text()
 
@@ -48,13 +48,13 @@ def test_a_corpus_is_run_explored_and_saved(evaluator, corpus_folder, tmp_path):
     assert curves.cursor_line.value() < strictest
     theme.apply(Appearance.DARK)
     assert curves.markers[0].pos().x() == pytest.approx(1)
-    evaluator.click("Equal errors")
+    evaluator.click("Equal Errors")
     assert curves.accepted.text() == f"{evaluation.mean.at_eer_threshold.skilled_accepted:.1%}"
 
     evaluator.click_tab("Writers")
     assert "drawn | synthetic-002 | 2 | 2" in evaluator.text()
     with evaluator.answering(tmp_path):
-        evaluator.click("Save results")
+        evaluator.click("Save Results")
     assert json.loads((tmp_path / "evaluation.json").read_text())[0]["engine"] == "gmm"
 
 
@@ -65,13 +65,13 @@ def test_errors_are_pictured_and_unreadable_files_listed(evaluator, corpus_folde
         SyntheticWriter(0).genuine(20 + number).save(first / f"forged/honest-{number}.png")
     (first / "forged/broken.png").write_text("not a picture")
     evaluator.drop(folder)
-    evaluator.click_tab("Worst errors")
+    evaluator.click_tab("Worst Errors")
     mistakes = evaluator.workspace.results.mistakes
     evaluator.click_row(mistakes.list, mistakes.list.count() - 1)
     assert "synthetic-00" in mistakes.account.text()
     assert [not view.bounds.isEmpty() for view in mistakes.references] == [True] * 3 + [False]
     assert not mistakes.scan.bounds.isEmpty()
-    evaluator.click_tab("Left out")
+    evaluator.click_tab("Left Out")
     assert "Unreadable | mixed/synthetic-000/forged/broken.png" in evaluator.text()
 
 
@@ -86,14 +86,14 @@ def test_the_ensembles_tab_offers_the_engine_that_has_them(evaluator, corpus_fol
 
 def test_a_calibration_is_adopted_and_given_up_again(evaluator, corpus_folder):
     evaluator.drop(corpus_folder)
-    evaluator.click("Adopt calibration")
+    evaluator.click("Adopt Calibration")
     assert list(evaluator.bench.calibrations()) == ["gmm"]
     assert "your own calibration, from 3 writers of drawn" in evaluator.text()
-    evaluator.click("Use shipped")
+    evaluator.click("Use Shipped")
     assert evaluator.bench.calibrations() == {}
     assert "In force: the shipped calibration" in evaluator.text()
 
-    evaluator.click("Adopt calibration", settle=False)
+    evaluator.click("Adopt Calibration", settle=False)
     evaluator.workspace.progress.cancel()
     evaluator.settle()
     assert evaluator.bench.calibrations() == {}

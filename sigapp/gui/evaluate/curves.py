@@ -29,7 +29,7 @@ class Curves(QWidget):
         self.slider.valueChanged.connect(self._show_point)
         self.accepted, self.rejected = label(role="title"), label(role="title")
         self.threshold = label(role="muted", wrap=True)
-        self.equal_button = button("Equal errors", self._to_equal_errors)
+        self.equal_button = button("Equal Errors", self._to_equal_errors)
         self._grid = self._arrange()
         self.setLayout(self._grid)
         # One plot at a time, since making all three at once would hold up the window.

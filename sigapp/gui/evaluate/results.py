@@ -45,9 +45,9 @@ class Results(QWidget):
         self.tabs = named(QTabWidget(), "Results")
         self.tabs.addTab(self.curves, "Curves")
         self.tabs.addTab(self._selection, "Ensembles")
-        self.tabs.addTab(self._mistakes_page, "Worst errors")
+        self.tabs.addTab(self._mistakes_page, "Worst Errors")
         self.tabs.addTab(self._writers_page, "Writers")
-        self.tabs.addTab(_page(self.omissions, self._left_out), "Left out")
+        self.tabs.addTab(_page(self.omissions, self._left_out), "Left Out")
         self.tabs.currentChanged.connect(self._make_current)
         self.setLayout(row(splitter("evaluation", (self.summary, 300), (self.tabs, 800))))
 
@@ -72,7 +72,7 @@ class Results(QWidget):
             omissions = run.evaluation.omissions
             self.summary.present(run.evaluation)
             self.curves.present(run)
-            self.tabs.setTabText(self.tabs.count() - 1, f"Left out ({len(omissions):,})")
+            self.tabs.setTabText(self.tabs.count() - 1, f"Left Out ({len(omissions):,})")
             self._left_out.setText(tables.omissions_in_brief(omissions))
             self._make_current()
 

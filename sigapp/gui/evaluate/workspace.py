@@ -65,13 +65,13 @@ class EvaluateWorkspace(Workspace):
         self.run_button.setToolTip("Run (F5)")
         action(self, "Run the Evaluation", self.run, "run", "F5")
         self.in_force = label(role="muted", wrap=True)
-        self.remove_button = button("Use shipped", self._remove, "restore")
+        self.remove_button = button("Use Shipped", self._remove, "restore")
         self.remove_button.hide()
         self.rate = _choice("Select the ensemble and thresholds", _RATES)
-        self.adopt_button = button("Adopt calibration", self._adopt, "chart")
+        self.adopt_button = button("Adopt Calibration", self._adopt, "chart")
         self.adopt_button.setToolTip("Fit this engine to this corpus, for every later verdict.")
-        self.save_button = button("Save results…", self._save, "export")
-        self.choose_button = button("Choose corpus…", self.choose_files, "folder", primary=True)
+        self.save_button = button("Save Results…", self._save, "export")
+        self.choose_button = button("Choose Corpus…", self.choose_files, "folder", primary=True)
         self.empty = EmptyState(
             "chart", "How far can I trust it?", _INTRODUCTION, self.choose_button
         )
