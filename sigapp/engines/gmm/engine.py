@@ -18,7 +18,7 @@ from sigapp.errors import InputError
 from sigapp.imaging.ink import Ink
 from sigapp.progress import Progress, silent
 
-_REVISION = 1
+_REVISION = 2
 
 
 class GmmEngine(Engine[Trace, GmmModel]):
