@@ -71,6 +71,10 @@ class Calibration:
     false_accepts: float | None = None  # the rate that the engine was tuned at, if not the EER
     probes: tuple[float, ...] = ()  # scores of fixed synthetic signatures, to notice changed code
 
+    def __post_init__(self) -> None:
+        if not 0 < len(self.fits) == len(self.cross_fitted):
+            raise ValueError("a calibration needs at least one fit, and the rates of each")
+
     @cached_property
     def version(self) -> str:
         """Identifies this very fit."""

@@ -69,7 +69,7 @@ def test_off_the_fitted_counts_ratios_rise_and_are_no_stronger_than_the_estimate
 def test_json_gives_back_the_same_calibration(calibration):
     again = Calibration.from_json(calibration.to_json())
     assert (again, again.version) == (calibration, calibration.version)
-    assert replace(calibration, fits=calibration.fits[:1]).version != calibration.version
+    assert replace(calibration, fits=calibration.fits[::-1]).version != calibration.version
 
 
 @pytest.mark.parametrize(
