@@ -134,20 +134,22 @@ def set_icon(target: QAbstractButton | QAction, name: str) -> None:
 
 @cache
 def icon(name: str, colour: str) -> QIcon:
+    drawing = resource("icons", f"{name}.svg").read_bytes()
+    renderer = QSvgRenderer(drawing.replace(b"currentColor", colour.encode()))
     result = QIcon()
-    for size in (18, 36, 72):
-        result.addPixmap(_render(name, colour, size))
-    result.addPixmap(_render(name, "#8a919c", 36), QIcon.Mode.Disabled)
-    result.addPixmap(_render(name, colour, 36), QIcon.Mode.Selected)
+    for size in (18, 36, 112):
+        result.addPixmap(_render(renderer, size, 1))
+    result.addPixmap(_render(renderer, 36, 0.35), QIcon.Mode.Disabled)
+    result.addPixmap(result.pixmap(36), QIcon.Mode.Selected)
     return result
 
 
-def _render(name: str, colour: str, size: int) -> QPixmap:
-    drawing = resource("icons", f"{name}.svg").read_bytes()
+def _render(renderer: QSvgRenderer, size: int, opacity: float) -> QPixmap:
     pixmap = QPixmap(size, size)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        QSvgRenderer(drawing.replace(b"currentColor", colour.encode())).render(painter)
+        painter.setOpacity(opacity)
+        renderer.render(painter)
     return pixmap
 
 

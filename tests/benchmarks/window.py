@@ -26,7 +26,7 @@ from sigapp.library.database import Database
 from sigapp.workbench import Workbench
 
 STARTS = 5
-REFERENCES, PAGES, BATCH_ITEMS, WRITERS = 12, 100, 500, 10_000
+REFERENCES, PAGES, BATCH_ITEMS, WRITERS = 12, 100, 300, 10_000
 TICK_MS = 2
 
 # The real command, stopped once the writer's references are on show.
@@ -124,16 +124,16 @@ def time_stalls(folder: Path) -> None:
     def bring(name: str, paths: list[Path]) -> None:
         desk.go_to(name, lambda workspace: workspace.open_files(paths))
 
-    print(f"{'':38} {'lasted':>9} {'longest stall':>11} {'its CPU':>9}")
+    print(f"{'':38} {'lasted':>9} {'longest stall':>11} {'most CPU':>9}")
     watch("warming up", partial(application.start_warm_up, window))
     watch(f"enrolling {REFERENCES} scans", partial(bring, "Enroll", [folder / "known"]))
+    for name in list(workspaces.ALL)[1:]:
+        watch(f"building {name}, once", partial(desk.go_to, name))
     watch(f"opening a {PAGES}-page PDF", partial(bring, "Examine", [folder / "long.pdf"]))
     watch("examining, with every engine", lambda: desk.workspace.examine())
     batch = questioned * (BATCH_ITEMS // len(questioned))
     watch(f"a batch of {len(batch)}", partial(bring, "Batch", batch))
     watch(f"searching {WRITERS:,} writers", partial(desk.sidebar.search.setText, "writer"))
-    for name in sorted(workspaces.ALL.keys() - desk.built.keys()):
-        watch(f"first opening {name}", partial(desk.go_to, name))
     window.close()
     window.release()
 

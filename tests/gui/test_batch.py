@@ -2,7 +2,9 @@ import csv
 import threading
 
 import pytest
+from PIL import Image
 
+from sigapp.demo.pages import letter
 from tests.gui.driver import rows_of, wait_until
 
 ROWS = [
@@ -68,7 +70,22 @@ def test_enter_opens_an_item_under_its_own_writer_and_the_opinion_comes_back(use
 def test_several_files_dropped_on_examine_become_a_batch(user, scans):
     user.press("Ctrl+2")
     user.drop(scans / "genuine.png", scans / "stranger.png")
+    assert user.bench.examinations.history() == []
+    user.click("Run as a Batch")
     assert (user.window.desk.current_name, numbers(user)) == ("Batch", [2, 1])
+
+
+def test_every_signature_on_a_page_is_examined_only_on_request(user, scans, tmp_path):
+    page, _ = letter([Image.open(scans / name) for name in ("genuine.png", "stranger.png")])
+    page.save(tmp_path / "two.png", compress_level=1)
+    user.press("Ctrl+4")
+    user.drop(tmp_path / "two.png")
+    assert "holds 2 signatures" in user.text()
+
+    user.click("Every signature")
+    user.fill("Case", "C-9")
+    user.drop(tmp_path / "two.png")
+    assert [one.case.number for one in user.bench.examinations.history()] == ["C-9", "C-9"]
 
 
 def test_blind_mode_hides_the_results_their_order_and_their_export(user, manifest):

@@ -30,7 +30,7 @@ _WORDS, _KIND = SORT_KEY + 1, SORT_KEY + 2  # roles of the first cell, for the t
 class Kind(StrEnum):
     UNREADABLE = "unreadable"
     FLAGGED = "flagged"
-    FORGED = "for imitation or disguise"
+    FORGED = "for imitation"
     INCONCLUSIVE = "inconclusive"
     GENUINE = "for genuine"
 

@@ -1,14 +1,14 @@
 """Running many items, and working through what they gave."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import closing
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
-from sigapp.errors import InputError
 from sigapp.gui.batch.preview import Preview
 from sigapp.gui.batch.queue import Kind, Queue
+from sigapp.gui.batch.request import MANIFEST_SUFFIXES, Request
 from sigapp.gui.reporting import save_report
 from sigapp.gui.session import Session
 from sigapp.gui.widgets import basic, files
@@ -16,13 +16,11 @@ from sigapp.gui.widgets.basic import action, button, column, holder, row, tool_b
 from sigapp.gui.widgets.feedback import EmptyState
 from sigapp.gui.words import ENGINE_TITLES
 from sigapp.gui.workspace import Workspace
-from sigapp.imaging.document import files_in
 from sigapp.library.records import Examination, counted
 from sigapp.progress import Progress
 from sigapp.report.tables import write_table
-from sigapp.workbench import BatchItem, BatchResult, Manifest, read_manifest
+from sigapp.workbench import BatchResult
 
-_MANIFEST_SUFFIXES = (".csv", ".tsv", ".txt")
 _FILTERS = {
     "All items": tuple(Kind),
     "Needing attention": tuple(kind for kind in Kind if kind != Kind.GENUINE),
@@ -34,7 +32,7 @@ class BatchWorkspace(Workspace):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._running, self._saving = self.new_job(), self.new_job()
-        self._request: tuple[Sequence[Path], str | None, str] | None = None
+        self._request: Request | None = None
         self._unfinished = False
         self._blind: bool | None = None
         self._manifest = action(self, "Open a &Manifest…", self._choose_manifest, "queue")
@@ -58,8 +56,12 @@ class BatchWorkspace(Workspace):
         self.engine = basic.named(QComboBox(), "Engine")
         for name, title in ENGINE_TITLES.items():
             self.engine.addItem(f"{title} engine", name)
+        self.every = QCheckBox("Every signature")
+        self.every.setToolTip("Examine all that a document holds, instead of asking which.")
+        self.case_number = basic.named(QLineEdit(placeholderText="Case"), "Case")
+        self.case_number.setFixedWidth(110)
         self.search = basic.search_field("Filter by file, writer or case", self._narrow)
-        self.search.setFixedWidth(240)
+        self.search.setFixedWidth(220)
         self.kinds = basic.named(QComboBox(), "Show")
         self.kinds.addItems(list(_FILTERS))
         self.kinds.currentIndexChanged.connect(self._narrow)
@@ -68,8 +70,9 @@ class BatchWorkspace(Workspace):
         self._open_button.setToolTip("Open in Examine (Enter)")
         self.preview = Preview(self.session, self._open_button)
         parts = (self.queue, 380), (self.preview, 150)
+        outputs = (tool_button(one, with_text=True) for one in (self._export, self._report))
         listing = column(
-            row(self.search, self.kinds, None, self.summary),
+            row(self.search, self.kinds, self.summary, None, *outputs),
             basic.splitter("batch", *parts, vertical=True),
         )
         listing.setStretch(1, 1)
@@ -88,13 +91,9 @@ class BatchWorkspace(Workspace):
             self.start_button,
         )
         self._pages = basic.stack(self._empty, self._listing)
-        left = (self._scans, self._folder, self._manifest, self.resume)
-        tools = row(
-            *(tool_button(one, with_text=True) for one in left),
-            self.engine,
-            None,
-            *(tool_button(one, with_text=True) for one in (self._export, self._report)),
-        )
+        sources = (self._scans, self._folder, self._manifest, self.resume)
+        options = self.every, self.case_number, self.engine
+        tools = row(*(tool_button(one, with_text=True) for one in sources), None, *options)
         self.body.addLayout(tools)
         self.body.addWidget(self._pages, 1)
 
@@ -106,7 +105,13 @@ class BatchWorkspace(Workspace):
         if self._running.busy:
             self.banner.show_notice("Wait for the batch that is running, or press Cancel.")
         else:
-            self._request = paths, self.session.writer_name, self.engine.currentData()
+            self._request = Request(
+                paths,
+                self.session.writer_name,
+                self.engine.currentData(),
+                self.case_number.text().strip(),
+                self.every.isChecked(),
+            )
             self._run()
 
     def _choose_folder(self) -> None:
@@ -114,23 +119,14 @@ class BatchWorkspace(Workspace):
             self.open_files([folder])
 
     def _choose_manifest(self) -> None:
-        kinds = f"Manifests ({' '.join('*' + suffix for suffix in _MANIFEST_SUFFIXES)})"
+        kinds = f"Manifests ({' '.join('*' + suffix for suffix in MANIFEST_SUFFIXES)})"
         if path := files.ask_file(self, "Open a Manifest", kinds):
             self.open_files([path])
 
     def _run(self) -> None:
         if self._request is None:
             return
-        (paths, writer, engine), bench = self._request, self.session.workbench
-
-        def run(progress: Progress) -> Iterator[BatchResult]:
-            items = _items(paths, writer)
-            total = len(items)
-            with closing(bench.batch(items, engine=engine)) as results:
-                for result in results:
-                    progress("Examining", result.done, total)
-                    yield result
-
+        run = partial(self._request.run, self.session.workbench)
         self.banner.clear()
         self.queue.clear()
         self._unfinished = True
@@ -145,7 +141,7 @@ class BatchWorkspace(Workspace):
     def _finished(self) -> None:
         self._unfinished = False
         self._update()
-        self.session.announced.emit(f"The batch is done: {self.summary.text()}")
+        self.session.announced.emit("The batch is done.")
         if not self.queue.currentIndex().isValid():
             self.queue.setCurrentIndex(self.queue.model().index(0, 0))
         if self.isVisible():
@@ -155,6 +151,7 @@ class BatchWorkspace(Workspace):
         self._running.cancel()
         self._request, self._unfinished = None, False
         self.queue.clear()
+        self._preview_current()
         self._update()
 
     def _record_changed(self, record: Examination) -> None:
@@ -214,16 +211,8 @@ class BatchWorkspace(Workspace):
         filled, busy = bool(self.queue.results), self._running.busy
         self._pages.setCurrentWidget(self._listing if filled or busy else self._empty)
         self.resume.setEnabled(self._unfinished and not busy)
-        self._export.setEnabled(filled and not self._saving.busy)
+        self._export.setEnabled(filled)
         selected = self.queue.selectionModel().hasSelection()
         self._report.setEnabled(selected)
         self._open_button.setEnabled(selected)
         self._summarise()
-
-
-def _items(paths: Sequence[Path], writer: str | None) -> Manifest | list[BatchItem]:
-    if len(paths) == 1 and paths[0].suffix.lower() in _MANIFEST_SUFFIXES:
-        return read_manifest(paths[0])
-    if writer is None:
-        raise InputError("Choose the writer to compare these scans with, or open a manifest.")
-    return [BatchItem(file, writer) for file in files_in(paths)]

@@ -5,6 +5,7 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
@@ -40,6 +41,7 @@ class EnrollWorkspace(Workspace):
             action(self, "Sign on the Pa&d…", self._open_pad, "pen"),
         )
         self._set_aside = action(self, "Set &Aside or Restore", self._toggle_aside, shortcut="Del")
+        self._set_aside.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self._details = action(self, "Date and &Source…", self._edit_details)
         self.aside_button = button("Set Aside", self._toggle_aside)
         self.gallery = GalleryView(

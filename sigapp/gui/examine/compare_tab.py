@@ -41,17 +41,17 @@ class CompareTab(QWidget):
         self.originals = QCheckBox("Original scans")
         self.originals.toggled.connect(self._draw)
         self._pages = stack(holder(column(self.questioned, self.reference)), self._overlay_page())
-        modes = QActionGroup(self)
+        self.modes = QActionGroup(self)
         for page, (text, key) in enumerate((("Side by Side", "S"), ("Overlay", "O"))):
-            modes.addAction(action(self, text, partial(self._turn, page), "", key))
+            self.modes.addAction(action(self, text, partial(self._turn, page), "", key))
         self.ruler = action(self, "Ruler", self._toggle_ruler, "ruler", "M")
-        for toggle in (*modes.actions(), self.ruler):
+        for toggle in (*self.modes.actions(), self.ruler):
             toggle.setCheckable(True)
-        modes.actions()[0].setChecked(True)
+        self.modes.actions()[0].setChecked(True)
         previous = action(self, "Previous Reference", partial(self._step, -1), "previous", "P")
         following = action(self, "Next Reference", partial(self._step, 1), "next", "N")
         tools = row(
-            *map(tool_button, modes.actions()),
+            *map(tool_button, self.modes.actions()),
             None,
             tool_button(previous),
             self.chooser,

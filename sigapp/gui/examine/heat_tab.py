@@ -38,11 +38,13 @@ class HeatTab(QWidget):
         self.tiles = TileView("References used", 170, 72, lines=1)
         self.tiles.activated.connect(lambda index: self.reference_opened.emit(index.row()))
         self.caption = label(role="muted")
-        self._next = action(self, "Next Unusual Stroke", self._next_unusual, "next", "N")
+        self.next_unusual = action(self, "Next Unusual Stroke", self._next_unusual, "next", "N")
         self._whole = action(self, "Whole Signatures", lambda: self._pick(None), "fit", "Esc")
         self._legend_parts = label(role="muted"), label(), label(role="muted")
         self._legend = holder(row(*self._legend_parts))
-        upper = column(row(self._legend, None, tool_button(self._next, with_text=True)), self.view)
+        upper = column(
+            row(self._legend, None, tool_button(self.next_unusual, with_text=True)), self.view
+        )
         lower = column(
             row(self.caption, None, tool_button(self._whole, with_text=True)), self.tiles
         )
@@ -61,7 +63,7 @@ class HeatTab(QWidget):
         self.view.show_image(study.questioned if concealed else study.heat)
         self._draw_legend()
         self._legend.setVisible(not concealed)
-        self._next.setEnabled(not concealed and bool(self._unusual_places(study)))
+        self.next_unusual.setEnabled(not concealed and bool(self._unusual_places(study)))
         self._pick(None)
 
     def _draw_legend(self) -> None:

@@ -18,6 +18,7 @@ from sigapp.gui.reporting import save_report
 from sigapp.gui.session import Session, Subject
 from sigapp.gui.widgets import basic, files
 from sigapp.gui.widgets.basic import action, column, holder, row, tool_button
+from sigapp.gui.widgets.dialog import Dialog
 from sigapp.gui.widgets.pad import PadDialog
 from sigapp.gui.workspace import Workspace
 from sigapp.imaging.document import Document, open_document
@@ -47,6 +48,9 @@ class ExamineWorkspace(Workspace):
         self.progress.follow(self.picker.search_job)
         self.picker.selection_changed.connect(self._selection_changed)
         self.picker.lifted.connect(self.request.preview.show_image)
+        self.picker.view.confirmed.connect(self._examine.trigger)
+        for field in (self.request.case_number, self.request.exhibit):
+            field.returnPressed.connect(self._examine.trigger)
         self.history.opened.connect(self.reopen)
         self.history.report_wanted.connect(self._save_report)
         for part in (self.picker, self.history, self.findings.compare):
@@ -59,32 +63,33 @@ class ExamineWorkspace(Workspace):
         self._update()
 
     def _build(self) -> None:
-        self.picker = Picker()
-        self.start_page = StartPage(
-            self.session, self.choose_files, self._open_pad, lambda p: self.open_files([p])
-        )
-        self._document_page = basic.stack(self.start_page, self.picker)
-        self.tabs = basic.named(QTabWidget(), "Views")
-        self.tabs.addTab(self._document_page, "Document")
-        self.findings = Findings(self.session.workbench, self.tabs, self._record_opinion)
-        self.history = HistoryTab(self.session)
-        self.tabs.addTab(self.history, "History")
-        for page in (self.picker, self.history):
-            page.setContentsMargins(0, 8, 0, 0)
-        self.request = RequestCard(self.examine)
-        for field in (self.request.case_number, self.request.exhibit):
-            field.returnPressed.connect(self._examine.trigger)
-        self.picker.view.confirmed.connect(self._examine.trigger)
+        """From the outside in: Qt restyles a whole branch each time that it is given a parent."""
+        self.tabs, self._document_page = basic.named(QTabWidget(), "Views"), basic.stack()
+        cards = column()
         self._file = basic.ElidedLabel("heading")
         heading = row(self._file, None, tool_button(self._another), tool_button(self._close))
         self.report_button = basic.button("Save Report…", self._report_current, "report")
-        self._closing = holder(
-            row(basic.button("Examine Again", self._start_over), self.report_button)
-        )
-        cards = basic.scrolling(holder(column(self.request, self.findings, None)))
-        self._side = holder(column(heading, cards, self._closing))
+        again = basic.button("Examine Again", self._start_over)
+        self._closing = holder(row(again, self.report_button))
+        self._side = holder(column(heading, basic.scrolling(holder(cards)), self._closing))
         self._side.setMinimumWidth(300)
         self.body.addWidget(basic.splitter("examine", (self.tabs, 760), (self._side, 340)))
+        self.tabs.addTab(self._document_page, "Document")
+
+        self.picker, self.history = Picker(), HistoryTab(self.session)
+        self.start_page = StartPage(
+            self.session, self.choose_files, self._open_pad, lambda path: self.open_files([path])
+        )
+        self.request = RequestCard(self.examine)
+        self.findings = Findings(self.session.workbench, self.tabs, self._record_opinion)
+        self.tabs.addTab(self.history, "History")
+        for page in (self.start_page, self.picker):
+            self._document_page.addWidget(page)
+        for view in (self.picker, self.history):
+            view.setContentsMargins(0, 8, 0, 0)
+        cards.addWidget(self.request)
+        cards.addWidget(self.findings)
+        cards.addStretch()
 
     def edit_actions(self) -> list[QAction]:
         return [self.picker.tools.undo, self.picker.tools.redo]
@@ -95,7 +100,7 @@ class ExamineWorkspace(Workspace):
 
     def open_files(self, paths: Sequence[Path]) -> None:
         if len(paths) > 1 or paths[0].is_dir():
-            self.session.batch_requested.emit(list(paths))
+            self._offer_batch(paths)
         else:
             self._open(lambda: open_document(paths[0]))
 
@@ -158,6 +163,14 @@ class ExamineWorkspace(Workspace):
         self.close_document()
         self._opening.start(lambda _: read(), show, "Opening")
 
+    def _offer_batch(self, paths: Sequence[Path]) -> None:
+        """It asks first, as references dropped here by mistake would be on record for good."""
+        question = "Examine takes one document. Examine these as a batch, and record each result?"
+        dialog = Dialog(self, "Several Documents", basic.label(question, wrap=True))
+        dialog.offer("Run as a Batch", dialog.accept)
+        dialog.accepted.connect(lambda: self.session.batch_requested.emit(list(paths)))
+        dialog.open()
+
     def _open_pad(self) -> None:
         def take(images: list[QImage]) -> None:
             whole = Selection(1, Box(0, 0, images[0].width(), images[0].height()))
@@ -182,7 +195,6 @@ class ExamineWorkspace(Workspace):
 
     def _take(self, study: Study) -> None:
         self.study, self.record = study, study.examined.record
-        self.picker.search_job.cancel()
         self._present()
         self.tabs.setCurrentWidget(self.findings.heat)
         self.findings.heat.setFocus()

@@ -21,6 +21,7 @@ from sigapp.library.records import counted
 from sigapp.progress import Progress
 
 _KEPT_INK_COLOUR = "#123f9c"
+_SEARCHING = "Looking for signatures"
 
 
 class Picker(QWidget):
@@ -34,6 +35,7 @@ class Picker(QWidget):
         self.page = 0
         self.places: list[Place] = []
         self._history = UndoHistory()
+        self._unsearched: set[int] = set()
         self._untouched = True  # so the first signature found may be chosen for the user
         self.view = PageView()
         self.view.box_picked.connect(self._pick)
@@ -58,6 +60,7 @@ class Picker(QWidget):
             job.cancel()
         self.document, self.page, self.places = document, 0, []
         self._history = UndoHistory()
+        self._unsearched = set(range(1, document.page_count + 1)) if document else set()
         self._untouched = selection is None
         self.view.clear()
         self.strip.show_document(document)
@@ -67,7 +70,7 @@ class Picker(QWidget):
         self._present_selection()
         if document:
             self._show_page(selection.page if selection else 1)
-            self._search(document)
+            self._search(document, sorted(self._unsearched))
 
     def select(self, selection: Selection) -> None:
         self._untouched = False
@@ -75,14 +78,13 @@ class Picker(QWidget):
             self._history.push(selection)
             self._present_selection()
 
-    def _search(self, document: Document) -> None:
+    def _search(self, document: Document, pages: list[int]) -> None:
         def search(progress: Progress) -> Iterator[tuple[int, list[Box] | InputError]]:
             from sigapp.imaging.reading import locate_page
 
-            waiting = list(range(1, document.page_count + 1))
+            waiting = list(pages)
             while waiting:
-                done = document.page_count - len(waiting)
-                progress("Looking for signatures", done, document.page_count)
+                progress(_SEARCHING, len(pages) - len(waiting), len(pages))
                 page = self.page if self.page in waiting else waiting[0]  # the one on show first
                 waiting.remove(page)
                 try:
@@ -92,12 +94,13 @@ class Picker(QWidget):
 
         def found(outcome: tuple[int, list[Box] | InputError]) -> None:
             page, boxes = outcome
+            self._unsearched.discard(page)
             if isinstance(boxes, InputError):
                 self.failed.emit(str(boxes))
             else:
                 self._offer(page, boxes)
 
-        self.search_job.stream(search, found, self._search_ended, "Looking for signatures")
+        self.search_job.stream(search, found, self._search_ended, _SEARCHING)
 
     def _offer(self, page: int, boxes: list[Box]) -> None:
         self.places = sorted([*self.places, *(Place(page, box.y, box) for box in boxes)])
@@ -107,7 +110,7 @@ class Picker(QWidget):
         self._update_tools()
 
     def _search_ended(self) -> None:
-        if self.document and not self.places and not self.selection:
+        if self.document and not (self._unsearched or self.places or self.selection):
             self.tools.use(Tool.BOX)
             self.failed.emit(
                 f"No signature was found on {self.document.name}. If there is one, draw a box "
@@ -118,6 +121,8 @@ class Picker(QWidget):
         if index.isValid() and index.row() + 1 != self.page:
             self._untouched = False
             self._show_page(index.row() + 1)
+            if self.document and self.page in self._unsearched and not self.search_job.busy:
+                self._search(self.document, [self.page])  # the search of them all was cancelled
 
     def _show_page(self, number: int) -> None:
         document = self.document
