@@ -3,10 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+import cv2
 import numpy as np
 
-from sigapp.arrays import Bools, Pixels
+from sigapp.arrays import Bools, Floats, Pixels
 from sigapp.imaging.lifting.colours import colour_layers
+from sigapp.imaging.lifting.filters import widened
+from sigapp.imaging.lifting.marks import Marks
 from sigapp.imaging.lifting.mending import without_rules
 from sigapp.imaging.lifting.printing import find_print
 from sigapp.imaging.lifting.rules import find_rules
@@ -14,7 +17,7 @@ from sigapp.imaging.lifting.stamps import find_stamp
 from sigapp.imaging.lifting.strays import intruders
 from sigapp.imaging.lifting.strokes import Strokes
 
-_TOLERABLE = 0.06  # of the signature's ink may lie in a row of print before it is clutter
+_TOLERABLE = 0.045  # of the signature's ink may lie in a row of print before it is clutter
 _RIVAL = 0.6  # writing in a second colour, as a share of the first, that leaves the choice open
 
 
@@ -46,15 +49,19 @@ class Cleaned:
 def clean(strokes: Strokes, pixels: Pixels, reach: int) -> Cleaned:
     """`pixels` are the window's own, for their colour."""
     state = _remove_rules(Cleaned(strokes))
-    layers = colour_layers(state.strokes, pixels, reach)
+    hues, layers = colour_layers(state.strokes, pixels, reach)
     if not layers:
         return _remove_print(state)
 
     step = "Removed a stamp, print or pattern of another colour."
     options = [_remove_print(_remove_rules(state.after(step, layer))) for layer in layers]
-    amounts = [_handwriting(option) for option in options]
+    amounts = [
+        _handwriting(option) * _pen_odds(hue) for option, hue in zip(options, hues, strict=True)
+    ]
     *_, second, first = np.argsort(amounts)
     chosen = options[first]
+    if _is_one_pen(state.strokes, layers[first]):
+        return _remove_print(state)
     if amounts[second] > _RIVAL * amounts[first]:
         return chosen.troubled_by("Marks in a second colour", chosen.strokes.is_inside)
     return chosen
@@ -77,8 +84,9 @@ def _remove_print(state: Cleaned) -> Cleaned:
     if not strokes.is_inside.any():
         return state
     marks = strokes.marks
-    found, stamp = find_print(strokes), find_stamp(strokes)
-    if not found and stamp is None and not strokes.has_context:
+    found = find_print(strokes)
+    depth = find_stamp(strokes, thorough=found is not None)
+    if not found and depth is None and not strokes.has_context:
         return state
     foreign = intruders(strokes) if strokes.has_context else np.zeros(len(marks), np.bool_)
     step = "Removed marks that reach in from outside the box."
@@ -87,14 +95,39 @@ def _remove_print(state: Cleaned) -> Cleaned:
             step = "Removed printed text."
         foreign |= found.letters
     own = strokes.is_inside & ~np.repeat(foreign, marks.area)
-    if found and (found.tangled & own).sum() > _TOLERABLE * own.sum():
-        state = state.troubled_by("Printed text", found.tangled & own)
-    if stamp is not None and (stamp & own).any():
-        state = state.troubled_by("A stamp", stamp & own)
+    if depth is not None:
+        stamped = depth > -2 * strokes.pen
+        border = marks.share(stamped & (depth < 2 * strokes.pen)) > 0.95
+        rest = own & ~np.repeat(border, marks.area)
+        if border.any() and (rest & stamped).sum() < _TOLERABLE * rest.sum():
+            foreign, own, step = foreign | border, rest, "Removed a stamp beside the signature."
+        elif (own & stamped).any():
+            state = state.troubled_by("A stamp", own & stamped)
+    if found and (tangled := found.tangled & own).any():
+        is_much = tangled.sum() > _TOLERABLE * own.sum()
+        if is_much or _encloses(marks, own, found.letters):
+            state = state.troubled_by("Printed text", tangled)
 
     if own.sum() == strokes.is_inside.sum():
         return state
     return state.after(step, strokes.erasing(marks.only(foreign).drawn(strokes.dark.shape)))
+
+
+def _is_one_pen(whole: Strokes, layer: Strokes) -> bool:
+    """Ink changes hue where it lies thick, but such patches never leave the pen's own strokes."""
+    away = ~widened(layer.mask, max(2.5 * whole.pen, 0.03 * max(whole.inside[2:])))[
+        whole.marks.y, whole.marks.x
+    ]
+    return bool(away[whole.is_inside].mean() < 0.03)
+
+
+def _encloses(marks: Marks, own: Bools, letters: Bools) -> bool:
+    """Whether the print lies amid the rest of the ink, which then may hold a stamp's border."""
+    hull = cv2.convexHull(np.stack([marks.x[own], marks.y[own]], axis=1).astype(np.int32))
+    left, top, right, bottom = marks.edges[:, letters]
+    centres = zip((left + right) / 2, (top + bottom) / 2, strict=True)
+    inside = [cv2.pointPolygonTest(hull, centre, False) > 0 for centre in centres]
+    return sum(inside) > 0.9 * len(inside)
 
 
 def _handwriting(state: Cleaned) -> float:
@@ -106,4 +139,11 @@ def _handwriting(state: Cleaned) -> float:
     for clutter in state.clutter:
         free &= ~clutter.where[marks.y, marks.x]
     weight = 0.1 * marks.share(strokes.is_inside) + 0.9 * marks.share(free)
-    return float((weight * marks.length * np.sqrt(marks.extent)).sum() * np.sqrt(strokes.level))
+    written = float((weight * marks.length * np.sqrt(marks.extent)).sum())
+    # What is left of a pattern is faint, and what is left of a stamp has print in it.
+    return written * min(strokes.level / 70, 1) ** 2 * (0.5 if state.clutter else 1)
+
+
+def _pen_odds(hue: Floats) -> float:
+    """People sign in black or blue, which both take away red light; stamps are often red."""
+    return 0.3 if hue[0] < 0.2 else 1

@@ -16,26 +16,28 @@ _LEAST_SHARE = 0.06
 _MOST_HUES = 3
 
 
-def colour_layers(strokes: Strokes, pixels: Pixels, reach: int) -> list[Strokes]:
-    """The ink of each colour, or nothing if there is only one."""
+def colour_layers(
+    strokes: Strokes, pixels: Pixels, reach: int
+) -> tuple[list[Floats], list[Strokes]]:
+    """The hues and the ink of each, or nothing if there is only one."""
     if pixels.ndim == 2 or not strokes.is_inside.any():
-        return []
+        return [], []
     x, y = strokes.marks.x[strokes.is_inside], strokes.marks.y[strokes.is_inside]
     # A first look takes the paper for one tone, which is enough to pass a single pen.
     paper = [max(quantiles(pixels[::8, ::8, channel], 0.7)[0], 1) for channel in range(3)]
     tables = _DENSITY[np.clip(255 - np.arange(256) * 255 // np.c_[paper], 0, 255)]
     cell = max(round(2.5 * strokes.pen), 6)
     if len(_hues(_cell_densities(pixels, tables, x, y, cell))) < 2:
-        return []
+        return [], []
     dark = on_uneven_paper(pixels, reach)
     hues = _hues(_cell_densities(dark, np.tile(_DENSITY, (3, 1)), x, y, cell))
     if len(hues) < 2:
-        return []
+        return [], []
 
     # JPEG keeps colour at half the resolution, so hue is judged over a small neighbourhood.
     density = cv2.GaussianBlur(_DENSITY[dark], (0, 0), max(0.3 * strokes.pen, 0.8))
     hue = (density + 1e-4) / (density + 1e-4).sum(axis=2, keepdims=True)
-    return [_layer(strokes, hue, own, [h for h in hues if h is not own]) for own in hues]
+    return hues, [_layer(strokes, hue, own, [h for h in hues if h is not own]) for own in hues]
 
 
 def _layer(strokes: Strokes, hue: Floats, own: Floats, others: list[Floats]) -> Strokes:

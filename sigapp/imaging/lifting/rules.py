@@ -54,7 +54,12 @@ def find_rules(strokes: Strokes) -> list[Rule]:
     writing = _bounds_without(lines, strokes)
     rules = [line for line in lines if _is_printed(line, strokes, writing)]
     sides = [line for line in lines if line not in rules and _joins(line, rules, strokes.pen)]
-    return rules + sides
+    return [rule for rule in rules + sides if _enters(rule, strokes.inside.grown(8))]
+
+
+def _enters(rule: Rule, box: Box) -> bool:
+    first, breadth = (box.x, box.width) if rule.upright else (box.y, box.height)
+    return bool(rule.middle.max() >= first and rule.middle.min() < first + breadth)
 
 
 def _bounds_without(lines: list[Rule], strokes: Strokes) -> Box:
@@ -78,8 +83,10 @@ def _is_printed(line: Rule, strokes: Strokes, writing: Box) -> bool:
     slender = line.length / max(line.thickness, 2)
 
     overhang = max(first - line.start, line.stop - first - side)
-    if overhang > 0.08 * max(strokes.inside[2:]) and slender > 25 and line.roughness < 0.42:
-        return line.wobble < 0.4 or line.length > side
+    if overhang > 0.05 * max(strokes.inside[2:]) and slender > 25 and line.roughness < 0.44:
+        is_whole = line.is_even and line.cover > (0.55 if line.upright else 0.3)
+        is_whole |= line.cover > 0.8 and not line.upright  # a fax breaks its lines
+        return is_whole and (line.wobble < (0.33 if line.upright else 0.45) or line.length > side)
     from_border = min(line.middle.mean(), breadth - 1 - line.middle.mean())
     if line.slope < 0.03 and line.cover > 0.5:
         if from_border < 0.5 * line.thickness + 0.5 and line.length > 0.4 * span:
@@ -90,27 +97,27 @@ def _is_printed(line: Rule, strokes: Strokes, writing: Box) -> bool:
     begin, extent = writing[:2][order][0], writing[2:][order][0]
     passing = min(begin - line.start, line.stop - begin - extent)
     if passing > 0.02 * extent and slender > 40 and line.roughness < 0.36:
-        return line.wobble < 0.36 or line.length > 0.97 * span
-    is_long = line.length > (0.95 if line.upright else 0.6) * extent and slender > 50
-    return (
-        is_long and line.is_even and line.slope < 0.035 and line.cover > 0.4 and line.wobble < 0.33
-    )
+        return line.is_even and (line.wobble < 0.36 or line.length > 0.97 * span)
+    is_long = line.length > (0.95 if line.upright else 0.6) * extent
+    is_long &= slender > (25 if line.wobble < 0.12 and not line.upright else 50)
+    is_level = line.slope < (0.05 if line.cover > 0.75 else 0.035)
+    return is_long and line.is_even and is_level and line.cover > 0.4 and line.wobble < 0.33
 
 
 def _joins(line: Rule, rules: list[Rule], pen: float) -> bool:
     """Whether it makes a corner with a rule, or runs from one rule to another."""
-    if line.wobble > 0.36 or line.cover < 0.5:
+    if line.wobble > 0.33 or line.cover < 0.6 or not line.is_even:
         return False
     meetings = 0
     for along, across in ((line.start, line.middle[0]), (line.stop, line.middle[-1])):
         for rule in rules:
-            slack = 2 * pen + rule.thickness + 4
+            slack = pen + rule.thickness + 4
+            if abs(line.slope - rule.slope) > 0.015:
+                continue
             if rule.upright == line.upright or not rule.start - slack < across < rule.stop + slack:
                 continue
-            if (
-                abs(rule.middle[int(np.clip(across - rule.start, 0, rule.length - 1))] - along)
-                < slack
-            ):
+            meeting = rule.middle.take(int(across - rule.start), mode="clip")
+            if abs(meeting - along) < slack:
                 at_end = min(abs(across - rule.start), abs(across - rule.stop)) < slack
                 meetings += 2 if at_end else 1
                 break
@@ -130,7 +137,7 @@ def _straight_lines(strokes: Strokes, upright: bool, short_too: bool) -> list[Ru
 
     lines: list[Rule] = []
     misses = 0
-    while misses < 2 and len(lines) < _MOST_RULES:
+    while misses < (6 if short_too else 2) and len(lines) < _MOST_RULES:
         votes, offset, slope = _most_voted(points, span, breadth)
         if votes < 0.22 * shortest:  # every second pixel votes, and strokes hide some
             break
@@ -195,7 +202,11 @@ def _fit(points: Floats, offset: float, slope: float, upright: bool, mask: Bools
     if cover < 0.25:
         return None
     breaks_in_ink = np.count_nonzero(np.diff(inked[start:stop])) // 2
-    is_even = bool(inked[start:stop].mean() > 0.985 or breaks_in_ink > 8)
+    beside = np.rint(middle + np.c_[[-1, 1]] * (usual / 2 + 2.5)).astype(int)
+    crowding = view[np.clip(beside, 0, len(view) - 1), everywhere][:, start:stop].mean(axis=1).max()
+    # The serifs of a line of type are in line as well, but have letters on them.
+    is_dotted = breaks_in_ink > 8 and crowding < 0.25
+    is_even = bool(inked[start:stop].mean() > 0.96 or is_dotted)
     return Rule(upright, start, middle[start:stop], usual, wobble, roughness, cover, is_even)
 
 

@@ -1,5 +1,6 @@
-"""Recognises the border of a stamp: a true circle, or a rectangle at any angle."""
+"""Recognises the border of a stamp: a true circle, oval or rectangle, at any angle."""
 
+import cv2
 import numpy as np
 
 from sigapp.arrays import Bools, Floats, Ints, kernel
@@ -9,22 +10,58 @@ _DRAWS = np.random.default_rng(0).random((1500, 3))  # fixed, so that a scan alw
 _ROUND = np.exp(2j * np.pi * (np.arange(64) * 27 % 64) / 64)  # scattered, to fail early
 
 
-def find_stamp(strokes: Strokes) -> Bools | None:
-    """For each pixel of the marks, whether it lies on or within a stamp's border."""
+def find_stamp(strokes: Strokes, thorough: bool) -> Floats | None:
+    """For each pixel of the marks, how far inside a stamp's border it lies; negative outside.
+
+    Ovals take longer to find, and are looked for only when `thorough`.
+    """
     marks = strokes.marks
-    if not len(marks):
-        return None
     smallest = max(0.09 * max(marks.bounds[2:]), 11 * strokes.pen, 24)
     x, y, radius = _circle(strokes.mask, marks.x, marks.y, _DRAWS, _ROUND, smallest)
     if radius:
-        return np.hypot(marks.x - x, marks.y - y) < radius + 2 * strokes.pen
-    corner, side, end = _rectangle(strokes.mask, marks.x, marks.y, _DRAWS[:500], smallest)
+        return radius - np.hypot(marks.x - x, marks.y - y)
+    draws = _DRAWS if thorough else _DRAWS[:400]
+    corner, side, end = _rectangle(strokes.mask, marks.x, marks.y, draws, smallest)
     if side:
-        place = (marks.x + 1j * marks.y - corner) / side
-        margin, depth = 2 * strokes.pen / abs(side), (end / side).imag
-        across = np.abs(place.imag - depth / 2) < abs(depth) / 2 + margin
-        return across & (np.abs(place.real - 0.5) < 0.5 + margin)
+        place = (marks.x + 1j * marks.y - corner - (side + end) / 2) * abs(side) / side
+        return np.minimum(abs(side) / 2 - np.abs(place.real), abs(end) / 2 - np.abs(place.imag))
+    return _oval(strokes, smallest) if thorough else None
+
+
+def _oval(strokes: Strokes, smallest: float) -> Floats | None:
+    """A border encloses its words, so some of it lies on the hull of the mark that holds it."""
+    marks, pen = strokes.marks, strokes.pen
+    points = np.stack([marks.x, marks.y], axis=1).astype(np.float32)
+    random = np.random.default_rng(0)
+    for index in np.argsort(-marks.extent)[:2]:
+        own = points[marks.starts[index] :][: marks.area[index]]
+        hull = cv2.convexHull(own).reshape(-1, 2)
+        if marks.extent[index] < 2 * smallest or len(hull) < 12:
+            continue
+        for _ in range(40):
+            # Grow an ellipse from an arc of the hull, by fitting it again to the ink along it.
+            near = np.roll(hull, random.integers(len(hull)), axis=0)[: random.integers(7, 16)]
+            for _ in range(5):
+                (x, y), (width, height), angle = cv2.fitEllipse(near)
+                if not (smallest < width < 4 * height and smallest < height < 4 * width):
+                    break
+                frame = complex(x, y), np.exp(1j * np.radians(angle)), width / 2, height / 2
+                near = own[::3][np.abs(_depth_in_oval(own[::3], *frame)) < pen]
+                if len(near) < 12:
+                    break
+            else:
+                rim = frame[0] + frame[1] * (frame[2] * _ROUND.real + 1j * frame[3] * _ROUND.imag)
+                if np.mean([_is_inked(strokes.mask, point) for point in rim]) > 0.93:
+                    return _depth_in_oval(points, *frame)
     return None
+
+
+def _depth_in_oval(points: Floats, centre: complex, turn: complex, a: float, b: float) -> Floats:
+    place = (points[:, 0] + 1j * points[:, 1] - centre) / turn
+    radius = np.hypot(place.real / a, place.imag / b)
+    steepness = np.hypot(place.real / a**2, place.imag / b**2)
+    depth: Floats = (1 - radius) * (radius + 1e-6) / (steepness + 1e-6 / min(a, b))
+    return depth
 
 
 @kernel

@@ -21,7 +21,11 @@ def intruders(strokes: Strokes) -> Bools:
     marks = strokes.marks
     inside = marks.share(strokes.is_inside)
     within = inside * marks.length
-    return (inside < 0.6) & (within <= 0.15 * within.sum())
+    # A letter that touches something outside goes deeper into the box than print does.
+    x, y, width, height = strokes.inside.grown(-min(strokes.inside[2:]) // 5)
+    deep = (marks.x > x) & (marks.x < x + width) & (marks.y > y) & (marks.y < y + height)
+    attached = (marks.share(deep) > 0) & (inside > 0.15)
+    return (inside < 0.6) & (within <= 0.15 * within.sum()) & ~attached
 
 
 def strays(strokes: Strokes) -> Bools:
@@ -75,7 +79,8 @@ def _connected(edges: Floats, length: Floats) -> tuple[Bools, float]:
 
 def _blots(marks: Marks, pen: float) -> Bools:
     """Solid shapes that no pen of this width left: punch holes, logos, smudges."""
-    return (marks.area > 3.2 * pen * marks.length) & (marks.length < 0.3 * marks.length.sum())
+    solid = (marks.area > 3.2 * pen * marks.length) & (marks.area > 0.2 * marks.extent**2)
+    return solid & (marks.length < 0.3 * marks.length.sum())
 
 
 def _along_the_border(strokes: Strokes) -> tuple[Bools, Bools]:

@@ -74,7 +74,7 @@ def trace(dark: Pixels, inside: Box, grain: float) -> Strokes:
     _fill_pinholes(mask, candidates, max(int(_PINHOLE * pen**2), 1))
     marks = Marks.of(mask, smooth, candidates).moved(inked.x, inked.y)
     # A long stroke may be faint all along, where a small mark has to be distinct.
-    seed = _SEED * level * np.where(marks.extent > 8 * pen, 0.75, 1)
+    seed = _SEED * level * np.where(marks.extent > 8 * pen, 0.62, 1)
     real = (marks.peak >= np.maximum(seed, 1.6 * noise)) & (marks.area >= 0.5 * pen**2)
     return Strokes(dark, inside, grain, level, pen, marks.only(real))
 
