@@ -81,6 +81,8 @@ class Document:
         """The page in square pixels, at most `size` on its longer side."""
         self._check_number(number)
         with self._lock:
+            if self._last is not None and self._last.number == number:
+                return raster.shrunk(self._last, size)
             return self._reader.preview(number, size)
 
     def _check_number(self, number: int) -> None:

@@ -27,12 +27,13 @@ _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "PPM")
 _MEDIUM_KEY = "sigapp-medium"
 _LOWEST_REAL_DPI = 97  # below lie the defaults that programs write when they do not know
 _HIGHEST_REAL_DPI = 10_000
+_LARGE = 20_000_000  # pixels from which a second copy in memory matters
 _MOST_STRETCH = 4.5  # a fax has up to 408 x 98 dpi
 
 
 class RasterReader:
-    def __init__(self, image: Image.Image, name: str) -> None:
-        self._image, self._name = image, name
+    def __init__(self, data: bytes, image: Image.Image, name: str) -> None:
+        self._data, self._image, self._name = data, image, name
         check_pixels(name, *image.size)
         with _decoding(name):
             self._frames = _page_frames(image)
@@ -41,7 +42,11 @@ class RasterReader:
     def read(self, number: int) -> Page:
         with _decoding(self._name):
             self._image.seek(self._frames[number - 1])
-            return page_of(self._image, self._name, number)
+            try:
+                return page_of(self._image, self._name, number)
+            finally:
+                if math.prod(self._image.size) > _LARGE:  # let go of Pillow's copy of the pixels
+                    self._image = Image.open(io.BytesIO(self._data))
 
     def preview(self, number: int, size: int) -> Pixels:
         return shrunk(self.read(number), size)
@@ -53,7 +58,7 @@ def open_raster(data: bytes, name: str) -> RasterReader | None:
         image = _identify(data, _FORMATS)
         if image is None and heic_is_installed():
             image = _identify(data, ("HEIF",))
-    return None if image is None else RasterReader(image, name)
+    return None if image is None else RasterReader(data, image, name)
 
 
 @cache
@@ -156,6 +161,8 @@ def _page_frames(image: Image.Image) -> list[int]:
 
 
 def _dpi(image: Image.Image) -> tuple[float, float] | None:
+    if ExifTags.Base.ExposureTime in image.getexif().get_ifd(ExifTags.IFD.Exif):
+        return None  # a camera cannot know how large the page was
     if isinstance(image, TiffImagePlugin.TiffImageFile):
         # `info` keeps an earlier page's value when this page has none.
         tags = image.tag_v2
@@ -164,10 +171,11 @@ def _dpi(image: Image.Image) -> tuple[float, float] | None:
         down = float(tags.get(TiffImagePlugin.Y_RESOLUTION, 0)) * per_inch
     else:
         across, down = (float(value) for value in image.info.get("dpi", (0, 0)))
-    coarser, finer = sorted((across, down))
-    real = math.isfinite(across + down) and _LOWEST_REAL_DPI <= finer <= _HIGHEST_REAL_DPI
-    # PNG counts in metres, so 300 comes back as 299.9994.
-    return (round(across, 1), round(down, 1)) if real and finer <= _MOST_STRETCH * coarser else None
+    coarser, finer = np.sort([across, down])  # a tag of 0/0 sorts last, and fails below
+    is_default = finer < _LOWEST_REAL_DPI and finer < 1.1 * coarser
+    if is_default or not 1 < finer <= min(_MOST_STRETCH * coarser, _HIGHEST_REAL_DPI):
+        return None
+    return round(across, 1), round(down, 1)  # PNG counts in metres: 300 comes back as 299.9994
 
 
 def _has_deep_white_at_zero(image: Image.Image) -> bool:
@@ -192,13 +200,23 @@ def _eight_bit(image: Image.Image) -> Pixels:
         image = image.convert("L" if (palette == palette[:, :1]).all() else "RGB")
     if image.mode not in ("L", "RGB"):
         image = image.convert("L" if image.mode == "1" else "RGB")
-    return np.asarray(image)
+    return _array_of(image)
+
+
+def _array_of(image: Image.Image) -> Pixels:
+    if math.prod(image.size) <= _LARGE:
+        return np.asarray(image)
+    # All at once, Pillow would hold two more copies on the way.
+    pixels = np.empty((image.height, image.width, 3)[: 2 + (image.mode == "RGB")], np.uint8)
+    for top in range(0, image.height, 256):
+        pixels[top : top + 256] = image.crop((0, top, image.width, min(top + 256, image.height)))
+    return pixels
 
 
 def _on_paper(image: Image.Image) -> Image.Image:
     paper = Image.new("RGB", image.size, "white")
     paper.paste(image, mask=image)
-    if np.asarray(paper).min() > 230:  # white ink, made for a dark page
+    if np.min(paper.getextrema()) > 230:  # white ink, made for a dark page
         return ImageOps.invert(image.getchannel("A"))
     return paper
 

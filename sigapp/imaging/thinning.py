@@ -47,7 +47,10 @@ def _peel(image: Pixels, ink: Ints, width: int, removable: Bools) -> Ints:
 
 def centre_line(mask: Bools) -> Floats:
     """The (x, y) of the thinned mask's pixels in raster order, as float32."""
-    padded = np.pad(mask, 1)
-    width = padded.shape[1]
+    height, width = mask.shape[0] + 2, mask.shape[1] + 2
+    padded = np.zeros((height, width), np.bool_)
+    padded[1:-1, 1:-1] = mask
     kept = _peel(padded.view(np.uint8).ravel(), np.flatnonzero(padded), width, _REMOVABLE)
-    return np.stack([kept % width - 1, kept // width - 1], axis=1).astype(np.float32)
+    points = np.empty((len(kept), 2), np.float32)
+    points[:, 1], points[:, 0] = np.divmod(kept - width - 1, width)
+    return points

@@ -58,7 +58,7 @@ def clean(strokes: Strokes, pixels: Pixels, reach: int) -> Cleaned:
     amounts = [
         _handwriting(option) * _pen_odds(hue) for option, hue in zip(options, hues, strict=True)
     ]
-    *_, second, first = np.argsort(amounts)
+    *_, second, first = sorted(range(len(amounts)), key=amounts.__getitem__)
     chosen = options[first]
     if _is_one_pen(state.strokes, layers[first]):
         return _remove_print(state)

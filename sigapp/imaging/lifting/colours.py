@@ -27,7 +27,7 @@ def colour_layers(
     paper = [max(quantiles(pixels[::8, ::8, channel], 0.7)[0], 1) for channel in range(3)]
     tables = _DENSITY[np.clip(255 - np.arange(256) * 255 // np.c_[paper], 0, 255)]
     cell = max(round(2.5 * strokes.pen), 6)
-    if len(_hues(_cell_densities(pixels, tables, x, y, cell))) < 2:
+    if len(_hues(_cell_densities(pixels.copy(), tables, x, y, cell))) < 2:
         return [], []
     dark = on_uneven_paper(pixels, reach)
     hues = _hues(_cell_densities(dark, np.tile(_DENSITY, (3, 1)), x, y, cell))

@@ -32,5 +32,7 @@ def blurred(image: Pixels, sigma: float) -> Pixels:
 
 def quantiles(image: Pixels, *shares: float) -> list[int]:
     """Faster than sorting, for bytes."""
-    counts = np.bincount(image.ravel(), minlength=1).cumsum()
+    if image.size == 0:
+        return [0] * len(shares)
+    counts = cv2.calcHist([image.ravel()], [0], None, [256], [0, 256]).cumsum()
     return [int(counts.searchsorted(share * image.size)) for share in shares]

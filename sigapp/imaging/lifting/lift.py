@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import cast
+from typing import Any, cast
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from sigapp.arrays import Bools, Floats, Pixels
 from sigapp.errors import InputError
@@ -92,7 +93,8 @@ def _why_no_signature(state: Cleaned) -> str | None:
     if marks.extent.max() < max(5 * strokes.pen, 10) or marks.length.sum() < 14 * strokes.pen:
         return "there are only specks and smudges"
     bounds = marks.bounds
-    if min(bounds[2:]) < 2.5 * strokes.pen:
+    sample = np.stack([marks.x, marks.y], axis=1)[:: len(marks.x) // 200 + 1].astype(np.float32)
+    if min(cv2.minAreaRect(sample)[1]) < 2 * strokes.pen:
         return "there is only a straight line"
     if len(marks.x) > 0.6 * bounds.width * bounds.height:
         return "there is a solid shape, and no strokes"
@@ -132,12 +134,14 @@ def _finish(state: Cleaned, window: Window, page: Page) -> Ink:
 
 def _cropped(mask: Bools, dark: Pixels, bounds: Box) -> tuple[Bools, Pixels]:
     """With a margin of clean paper, and no darkness but the strokes and their soft edges."""
-    mask, dark = (
-        cv2.copyMakeBorder(image[bounds.slices], *(_MARGIN,) * 4, cv2.BORDER_CONSTANT)
-        for image in (mask.view(np.uint8), dark)
-    )
-    mask = mask.view(np.bool_)
+    mask, dark = _with_margin(mask[bounds.slices]), _with_margin(dark[bounds.slices])
     return mask, dark * widened(mask, 1)
+
+
+def _with_margin(image: NDArray[Any]) -> NDArray[Any]:
+    padded = np.zeros(np.add(image.shape, 2 * _MARGIN), image.dtype)
+    padded[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN] = image
+    return padded
 
 
 def _on_page(box: Box, to_page: Floats) -> Box:

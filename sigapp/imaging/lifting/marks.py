@@ -53,7 +53,8 @@ class Marks:
     @property
     def extent(self) -> Ints:
         left, top, right, bottom = self.edges
-        return np.maximum(right - left, bottom - top)
+        extent: Ints = np.maximum(right - left, bottom - top)
+        return extent
 
     @property
     def starts(self) -> Ints:

@@ -5,21 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from sigapp.arrays import Floats, Ints, Pixels
-from sigapp.imaging.lifting.rules import Rule
+from sigapp.imaging.lifting.lines import Line
 from sigapp.imaging.lifting.strokes import Strokes
 
 _OPAQUE = 0.72  # under a line that takes more of the light, the ink cannot be seen
 _SLANTS = np.linspace(-2.5, 2.5, 21)  # pixels along the rule for each one across
 
 
-def without_rules(strokes: Strokes, rules: Sequence[Rule]) -> Strokes:
+def without_rules(strokes: Strokes, rules: Sequence[Line]) -> Strokes:
     dark = strokes.dark.copy()
     for rule in rules:
         _erase(dark.T if rule.upright else dark, rule, strokes.pen)
     return strokes.retraced(dark)
 
 
-def _erase(dark: Pixels, rule: Rule, pen: float) -> None:
+def _erase(dark: Pixels, rule: Line, pen: float) -> None:
     # Straighten a strip round the rule, with the rule's band in its middle rows.
     half, depth = int(rule.thickness / 2 + 1.6), max(round(pen), 2)
     columns = np.arange(max(rule.start - 2, 0), min(rule.stop + 2, dark.shape[1]))

@@ -16,7 +16,7 @@ _SURE = 15.0  # a row with this score is removed
 _PROBABLE = 13.0  # handwriting all but never reaches it: such a row is reported
 _LIKELY = 8.5  # enough where the letters are separate, and small beside the signature
 _STEEPEST = 0.5
-_LOWEST, _TALLEST = 5, 60  # of letters, in pixels
+_LOWEST, _TALL, _TALLEST = 5, 30, 60  # of letters, in pixels
 _MOST_TIPS = 1200
 _MOST_ROWS = 30
 
@@ -31,17 +31,20 @@ def find_print(strokes: Strokes) -> Print | None:
     marks = strokes.marks
     feet, heads = _tips_of(strokes, 1), _tips_of(strokes, -1)
     letters, tangled = np.zeros(len(marks), np.bool_), np.zeros(len(marks.x), np.bool_)
-    found = False
-    for _ in range(_MOST_ROWS):
-        score, start, stop, offset, slope, size = _best_row(feet, heads)
+    found, tallest = False, _TALLEST
+    for _ in range(_MOST_ROWS if len(feet) < _MOST_TIPS else 0):  # more are noise, or a whole page
+        score, start, stop, offset, slope, size = _best_row(feet, heads, tallest)
         if score < _LIKELY:
             break
         row = start, stop, offset, slope
         if _is_strokes(strokes.mask, *row, size):
-            feet = _outside(feet, *row, 0)
+            if size > _TALL and strokes.has_context:  # the heads may be those of the row before
+                tallest = _TALL - 1
+            else:
+                feet = _outside(feet, *row, 0)
             continue
         feet, heads = _outside(feet, *row, size), _outside(heads, *row, size)
-        score -= max(size - 30, 0) / 5  # tall rows arise more easily by chance
+        score -= max(size - _TALL, 0) / 5  # tall rows arise more easily by chance
         rise = offset + slope * marks.x - marks.y
         # The row's height may be that of small letters, so leave room for capitals and tails.
         fits = marks.share((rise > -0.5 * size - 1) & (rise < 1.6 * size + 1)) > 0.97
@@ -131,16 +134,19 @@ def _tips(mask: Bools, xs: Ints, ys: Ints, towards: int, tips: Floats) -> int:
 
 
 @kernel
-def _best_row(feet: Floats, heads: Floats) -> tuple[float, float, float, float, float, float]:
+def _best_row(
+    feet: Floats, heads: Floats, tallest: int
+) -> tuple[float, float, float, float, float, float]:
     """Score, first and last x, baseline (offset and slope) and height of the likeliest row.
 
     The score counts the feet and the heads in line, less those that chance would put there.
     """
     best = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
     rises = np.empty(_TALLEST + 3, np.int64)
-    for first in range(len(feet)):
+    stride = 1 + len(feet) // 250  # among many feet, a sample of the pairs finds the rows
+    for first in range(0, len(feet), stride):
         start, base = feet[first, 0], feet[first, 1]
-        for last in range(first + 4, len(feet)):
+        for last in range(first + 4, len(feet), stride):
             stop = feet[last, 0]
             if stop - start > 500:
                 break
@@ -161,12 +167,12 @@ def _best_row(feet: Floats, heads: Floats) -> tuple[float, float, float, float, 
                 if 0 <= rise < len(rises) and start - 8 <= heads[other, 0] <= stop + 8:
                     rises[rise] += 1
             nearest = 0
-            for size in range(_LOWEST, _TALLEST):
+            for size in range(_LOWEST, tallest):
                 level = rises[size] + rises[size + 1]
                 # Heads far above a good many others are those of the row before.
                 if size // 2 >= _LOWEST:
                     nearest = max(nearest, rises[size // 2] + rises[size // 2 + 1])
-                if level < 4 or (size > 30 and level < 2 * nearest):
+                if level < 4 or (size > _TALL and level < 2 * nearest):
                     continue
                 chance = astray + rises[size - 2] + rises[size - 3] + rises[size + 3]
                 sparse = (stop - start) / size

@@ -19,7 +19,8 @@ def find_stamp(strokes: Strokes, thorough: bool) -> Floats | None:
     smallest = max(0.09 * max(marks.bounds[2:]), 11 * strokes.pen, 24)
     x, y, radius = _circle(strokes.mask, marks.x, marks.y, _DRAWS, _ROUND, smallest)
     if radius:
-        return radius - np.hypot(marks.x - x, marks.y - y)
+        from_centre: Floats = np.hypot(marks.x - x, marks.y - y)
+        return radius - from_centre
     draws = _DRAWS if thorough else _DRAWS[:400]
     corner, side, end = _rectangle(strokes.mask, marks.x, marks.y, draws, smallest)
     if side:

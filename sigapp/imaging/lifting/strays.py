@@ -25,7 +25,8 @@ def intruders(strokes: Strokes) -> Bools:
     x, y, width, height = strokes.inside.grown(-min(strokes.inside[2:]) // 5)
     deep = (marks.x > x) & (marks.x < x + width) & (marks.y > y) & (marks.y < y + height)
     attached = (marks.share(deep) > 0) & (inside > 0.15)
-    return (inside < 0.6) & (within <= 0.15 * within.sum()) & ~attached
+    minor: Bools = within <= 0.15 * within.sum()
+    return (inside < 0.6) & minor & ~attached
 
 
 def strays(strokes: Strokes) -> Bools:
@@ -65,6 +66,8 @@ def _connected(edges: Floats, length: Floats) -> tuple[Bools, float]:
     group = np.arange(len(length))
     while not np.array_equal(lowest := np.where(close, group, len(group)).min(axis=1), group):
         group = lowest[lowest]
+    if not group.any():
+        return group == 0, span(group == 0)
     share = np.bincount(group, length)[group] / length.sum()
     limit = np.interp(share, _SHARES, _GAPS)
     kept = group == group[share.argmax()]
@@ -80,7 +83,8 @@ def _connected(edges: Floats, length: Floats) -> tuple[Bools, float]:
 def _blots(marks: Marks, pen: float) -> Bools:
     """Solid shapes that no pen of this width left: punch holes, logos, smudges."""
     solid = (marks.area > 3.2 * pen * marks.length) & (marks.area > 0.2 * marks.extent**2)
-    return solid & (marks.length < 0.3 * marks.length.sum())
+    minor: Bools = marks.length < 0.3 * marks.length.sum()
+    return solid & minor
 
 
 def _along_the_border(strokes: Strokes) -> tuple[Bools, Bools]:

@@ -73,7 +73,8 @@ def shift(x: float, y: float) -> Floats:
 
 def chain(outer: Floats, inner: Floats) -> Floats:
     """The affine map that applies `inner` and then `outer`."""
-    return outer @ np.vstack([inner, (0, 0, 1)])
+    both: Floats = outer @ np.vstack([inner, (0, 0, 1)])
+    return both
 
 
 def _checked(page: Page, asked: Box, whole: Box) -> Box:
