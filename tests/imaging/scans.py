@@ -1,0 +1,71 @@
+"""Draws scans for the tests, and compares what was lifted from them."""
+
+import io
+from functools import cache
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+from scipy.spatial import KDTree
+
+from sigapp.imaging.document import open_document
+from sigapp.imaging.lifting.lift import lift
+
+SIZE = 800, 400
+
+
+@cache
+def _strokes():
+    t = np.linspace(0, 1, 900)
+    size = 30 + 50 * np.sin(3 * np.pi * t + 0.4) ** 4 + 18 * np.sin(11 * t)
+    turn = 2 * np.pi * (8 * t + 0.3 * np.sin(7 * t))
+    x, y = 140 + 520 * t + 0.55 * size * np.sin(turn), 190 - size * np.cos(turn) - 25 * t
+    return [np.c_[x, y][:480], np.c_[x, y][540:]]
+
+
+def signature(pen=4, colour=(30, 30, 30), scale=1):
+    """Two words of loops on white, about 540 x 170 in an image of `SIZE` times `scale`."""
+    fine = max(3, round(scale))
+    image = Image.new("RGB", (SIZE[0] * fine, SIZE[1] * fine), "white")
+    for stroke in _strokes():
+        ImageDraw.Draw(image).line((stroke * fine).ravel().tolist(), colour, pen * fine, "curve")
+    return image.resize((round(SIZE[0] * scale), round(SIZE[1] * scale)), Image.Resampling.BOX)
+
+
+def overprinted(image, draw):
+    """The image with whatever `draw(pen)` puts on a second sheet, multiplied on to it."""
+    layer = Image.new("RGB", image.size, "white")
+    draw(ImageDraw.Draw(layer))
+    return Image.fromarray((np.asarray(image) * (np.asarray(layer) / 255)).astype(np.uint8))
+
+
+def font(size):
+    return ImageFont.load_default(size)
+
+
+def saved(image, kind, **options):
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+def lifted(source, box=None, edits=()):
+    return lift(open_document(source).page(1), box, edits)
+
+
+def on_page(ink):
+    return ink.centre_line @ ink.to_page[:, :2].T + ink.to_page[:, 2]
+
+
+def missing_and_extra(points, within=3.0):
+    """The share of the pen's path that `points` lack, and the share of them that lie off it."""
+    ends = [(stroke[:-1], stroke[1:]) for stroke in _strokes()]
+    path = np.vstack([np.linspace(start, end, 4).reshape(-1, 2) for start, end in ends])
+    missing, extra = KDTree(points).query(path)[0], KDTree(path).query(points)[0]
+    return (missing > within).mean(), (extra > within).mean()
+
+
+def assert_is_the_signature(ink, scale=1, shift=(0, 0), tolerance=0.02):
+    missing, extra = missing_and_extra((on_page(ink) - shift + 0.5) / scale - 0.5)
+    assert missing <= tolerance
+    assert extra <= tolerance
+    assert not ink.flags
