@@ -46,15 +46,17 @@ def test_no_one_reads_the_word_forged_and_a_copy_is_called_one(user, scans):
     assert "appears to be a copy" in user.text()
 
 
-def test_a_click_on_a_stroke_shows_its_partner_in_each_reference(user, scans):
+def test_a_click_on_a_stroke_shows_the_same_place_in_each_reference(user, scans):
     user.examine(scans / "genuine.png")
     heat, evidence = user.workspace.findings.heat, user.workspace.study.evidence
     user.drag(heat.view.viewport(), heat.view.mapFromScene(*evidence.points[40].tolist()))
 
     retina = np.hypot(*(evidence.points - heat.view.spot[0].toTuple()).T).argmin()
     assert math.dist(evidence.points[retina], evidence.points[40]) < 3
-    partners = [tuple(one.points[one.partners[retina]]) for one in evidence.alignments]
-    assert [tile.spot[0].toTuple() for tile in heat.tiles.tiles] == partners
+    for tile, alignment in zip(heat.tiles.tiles, evidence.alignments, strict=True):
+        centre, radius = tile.spot
+        aligned = alignment.affine @ (*evidence.points[retina], 1)
+        assert math.dist(centre.toTuple(), aligned) < 1.5 * radius
     user.press("Esc")
     assert not any(tile.spot for tile in heat.tiles.tiles)
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from sigapp.engines.strokes.evidence import UNUSUAL
+from sigapp.engines.strokes.evidence import UNUSUAL, Alignment, StrokesEvidence
 from sigapp.gui.examine.study import Study
 from sigapp.gui.images import to_qimage
 from sigapp.gui.theme import LIGHT
@@ -103,11 +103,7 @@ class HeatTab(QWidget):
         evidence, radius = study.evidence, _SPOT * max(study.ink.density.shape)
         tiles = []
         for place, alignment in enumerate(evidence.alignments):
-            spot = None
-            if retina is not None:
-                scale = abs(float(np.linalg.det(alignment.affine[:, :2]))) ** 0.5
-                partner = alignment.points[alignment.partners[retina]]
-                spot = QPointF(*partner.tolist()), radius * scale
+            spot = None if retina is None else _same_place(evidence, alignment, retina, radius)
             closest = place == evidence.closest and not self._concealed
             title = f"Reference {study.numbers[place]}{' · closest' if closest else ''}"
             tiles.append(Tile(study.pictures[place], title, spot=spot))
@@ -120,5 +116,16 @@ class HeatTab(QWidget):
             self.view.spot = QPointF(*evidence.points[retina].tolist()), radius
             unusual = evidence.mismatch[retina] > UNUSUAL and not self._concealed
             opening = "This stroke is unusual. " if unusual else ""
-            self.caption.setText(f"{opening}The matching place in each reference:")
+            self.caption.setText(f"{opening}The same place in each reference:")
         self.view.viewport().update()
+
+
+def _same_place(
+    evidence: StrokesEvidence, alignment: Alignment, retina: int, radius: float
+) -> tuple[QPointF, float]:
+    """The retina's partner; or where the alignment puts it, if only a far stroke resembled it."""
+    radius *= abs(float(np.linalg.det(alignment.affine[:, :2]))) ** 0.5
+    aligned = alignment.affine @ (*evidence.points[retina], 1)
+    partner = alignment.points[alignment.partners[retina]]
+    place = partner if np.hypot(*(partner - aligned)) < 1.5 * radius else aligned
+    return QPointF(*place.tolist()), radius

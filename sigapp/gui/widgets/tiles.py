@@ -1,5 +1,6 @@
 """A grid of captioned pictures: references, pages, samples."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -22,6 +23,7 @@ from sigapp.gui.theme import LIGHT, icon, theme
 from sigapp.gui.widgets.basic import plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
+_MOST_GROWTH = 1.9
 _GAP = 4
 _PADDING = 8
 
@@ -40,7 +42,7 @@ class Tile:
 
 
 class TileView(QListView):
-    """As many columns as fit, each at least `width` wide."""
+    """Tiles are at least `width` wide, and grow for as long as all of them stay in sight."""
 
     def __init__(self, name: str, width: int, picture_height: int, *, lines: int = 2) -> None:
         super().__init__()
@@ -64,6 +66,7 @@ class TileView(QListView):
     def set_tiles(self, tiles: Sequence[Tile]) -> None:
         self.tiles = list(tiles)
         self._names.setStringList([f"{tile.title} {tile.caption}" for tile in tiles])
+        self._choose_size()
 
     def replace(self, row: int, tile: Tile) -> None:
         self.tiles[row] = tile
@@ -84,12 +87,23 @@ class TileView(QListView):
         return list(range(first * columns, min(last * columns, len(self.tiles))))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        room = self.width() - 14  # the scroll bar may come and go
-        width = room // max(room // self._width, 1)
-        picture = self._picture_height * width // self._width
-        text = self.lines * (self.fontMetrics().height() + 2)
-        self.setGridSize(QSize(width, picture + text + 2 * _GAP + _PADDING))
+        self._choose_size()
         super().resizeEvent(event)
+
+    def _choose_size(self) -> None:
+        room = self.width() - 14  # the scroll bar may come and go
+        text = self.lines * (self.fontMetrics().height() + 2) + 2 * _GAP + _PADDING
+
+        def size(columns: int) -> QSize:
+            width = room // columns
+            return QSize(width, self._picture_height * width // self._width + text)
+
+        def all_fit(columns: int) -> bool:
+            height = math.ceil(len(self.tiles) / columns) * size(columns).height()
+            return height < self.height() and size(columns).width() <= _MOST_GROWTH * self._width
+
+        most = max(room // self._width, 1)
+        self.setGridSize(size(next(filter(all_fit, range(1, most)), most)))
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
