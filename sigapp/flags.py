@@ -11,3 +11,4 @@ class Flag(StrEnum):
     UNCALIBRATED = "uncalibrated"  # the calibration does not cover this kind of comparison
     DUPLICATE_REFERENCE = "duplicate-reference"
     OUTLIER_REFERENCE = "outlier-reference"
+    DISCORDANT_REFERENCES = "discordant-references"  # no majority of them is of one signature

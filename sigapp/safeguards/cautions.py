@@ -1,14 +1,92 @@
-"""Everything about one comparison that should weaken it or that the examiner should know."""
+"""Everything about one comparison that should weaken it, or that the examiner should know."""
 
+from collections.abc import Iterator
+from statistics import median
+
+from sigapp.engines.strokes.tracing import RADIUS, trace
 from sigapp.flags import Flag
-from sigapp.imaging.ink import Signature
-from sigapp.safeguards.copies import COPY_GAP, fingerprint, gap
+from sigapp.imaging.ink import Ink, Medium, Signature
+from sigapp.safeguards.copies import COPY_GAP, fingerprint, nearest_gaps
 from sigapp.safeguards.references import ReferenceSet
 
+Caution = tuple[Flag, str]
 
-def cautions(questioned: Signature, known: ReferenceSet) -> list[tuple[Flag, str]]:
+_TRACING_SHARE = 0.65  # of the gap at which the writer was ever seen to repeat themselves
+# By the number of references: the fewer, the less is known of how closely that can be.
+_WIDEST_TRACING_GAP = {1: 0.55, 2: 0.7, 3: 0.75, 4: 0.8}
+_WIDEST_TRACING_GAP_OTHERWISE = 0.85
+
+_LEAST_LENGTH = 6.5  # of all the strokes, in radii of the signature; a circle has 6.3
+_LEAST_RADIUS = 35.0  # in the file's own pixels; a signature some 120 px long
+
+
+def cautions(questioned: Signature, known: ReferenceSet) -> list[Caution]:
     return [
-        (Flag.COPY, f"This signature is a copy of the reference {each.name}.")
-        for each in known.references
-        if gap(fingerprint(questioned.ink), fingerprint(each.ink)) < COPY_GAP
-    ][:1]
+        *_copying(questioned, known),
+        *_thin_evidence(questioned, known),
+        *_doubtful_references(known),
+    ]
+
+
+def _copying(questioned: Signature, known: ReferenceSet) -> Iterator[Caution]:
+    distinct = [
+        reference
+        for reference, check in zip(known.references, known.checks, strict=True)
+        if check.duplicate_of is None
+    ]
+    prints = [fingerprint(each.ink) for each in distinct]
+    (gap, nearest), *others = nearest_gaps(fingerprint(questioned.ink), prints)
+    repeat = min([known.closest_repeat, *(other for other, _ in others)])
+    widest = _WIDEST_TRACING_GAP.get(len(distinct), _WIDEST_TRACING_GAP_OTHERWISE)
+    name = distinct[nearest].name
+    if gap < COPY_GAP:
+        finding = f"is a copy or an exact tracing of the reference {name}"
+    elif gap < min(_TRACING_SHARE * repeat, widest):
+        finding = (
+            f"lies on the reference {name} more closely than people repeat their own signature, "
+            "as a tracing or a copy would"
+        )
+    else:
+        return
+    yield Flag.COPY, f"This signature {finding}, so its likeness proves nothing."
+
+
+def _thin_evidence(questioned: Signature, known: ReferenceSet) -> Iterator[Caution]:
+    inks = [reference.ink for reference in known.used]
+    # Judged by the references: a forger's bare scrawl must not earn a softer verdict.
+    if median(trace(ink).lengths.sum() / RADIUS for ink in inks) < _LEAST_LENGTH:
+        note = "This writer's signature is simple and easy to imitate, so the ratio is weakened."
+        yield Flag.SIMPLE, note
+    for what, radius in (
+        ("The questioned signature is", _scanned_radius(questioned.ink)),
+        ("The references are", median(map(_scanned_radius, inks))),
+    ):
+        if radius < _LEAST_RADIUS:
+            note = f"{what} scanned too coarsely to show fine detail, so the ratio is weakened."
+            yield Flag.LOW_RESOLUTION, f"{note} Scan at 300 dpi or more."
+    alike = sum(reference.medium == questioned.medium for reference in known.used)
+    if 2 * alike < len(known.used):
+        places = ["on paper", "on a screen"][:: 1 if questioned.medium == Medium.PAPER else -1]
+        note = (
+            f"This signature was written {places[0]} and the references {places[1]}. The "
+            "calibration does not cover that, so the ratio is weakened."
+        )
+        yield Flag.UNCALIBRATED, note
+
+
+def _scanned_radius(ink: Ink) -> float:
+    """Along the axis that was scanned the more coarsely."""
+    return float(RADIUS * trace(ink).to_ink[0, 0] * ink.to_page.diagonal().min())
+
+
+def _doubtful_references(known: ReferenceSet) -> Iterator[Caution]:
+    if known.discordant:
+        note = (
+            "The references are too unlike each other to be taken for one signature, so they "
+            "support no verdict. Check whose they are, or add more."
+        )
+        yield Flag.DISCORDANT_REFERENCES, note
+        return
+    for check in known.checks:
+        if not check.used:
+            yield Flag.OUTLIER_REFERENCE if check.outlier else Flag.DUPLICATE_REFERENCE, check.note

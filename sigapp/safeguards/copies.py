@@ -1,5 +1,6 @@
 """Recognises a signature that is a copy or a tracing of another: no hand repeats itself exactly."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +14,7 @@ from sigapp.imaging.ink import Ink
 from sigapp.safeguards.superposition import gaps, superpose
 
 # Gaps are mean distances between superposed strokes, in 64ths of the signature's radius.
-COPY_GAP = 0.4
+COPY_GAP = 0.5
 """Closer than this, two signatures come from one act of writing."""
 _FAR = 3.0  # a stroke further off than this is simply absent
 _HOPELESS = 1.25  # after the rough alignment
@@ -24,7 +25,8 @@ _ROUGH, _FINE = np.array([8.0, 6, 4, 3, 2]), np.array([2.0, 1.5, 1.5, 1, 1, 1])
 _RINGS, _HARMONICS = np.array([0.3, 0.6, 0.9, 1.2, 1.6]), np.arange(9)
 _ANGLES = np.linspace(-np.pi, np.pi, 240, endpoint=False)
 _TURNS = np.exp(1j * np.outer(_ANGLES, _HARMONICS)).astype(np.complex64)
-_SHORTLIST = 8
+_SHORTLIST, _FURTHEST_KEY = 8, 0.25
+_NEAREST = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,5 +109,16 @@ def is_copy(first: Fingerprint, second: Fingerprint) -> bool:
 
 def shortlist(key: Floats, keys: Floats) -> Ints:
     """The few rows of `keys` whose signatures are worth superposing, likeliest first."""
-    distances = np.square(np.reshape(keys, (-1, len(key))) - key).sum(axis=1)
-    return np.argsort(distances)[:_SHORTLIST]
+    squares = _squared_distances(key, np.reshape(keys, (-1, len(key))))
+    near = np.flatnonzero(squares < _FURTHEST_KEY**2)
+    return near[np.argsort(squares[near])[:_SHORTLIST]]
+
+
+def nearest_gaps(one: Fingerprint, others: Sequence[Fingerprint]) -> list[tuple[float, int]]:
+    """The gap and the index of each of the likeliest originals among `others`, closest first."""
+    squares = _squared_distances(one.key, np.array([other.key for other in others]))
+    return sorted((gap(one, others[index]), int(index)) for index in np.argsort(squares)[:_NEAREST])
+
+
+def _squared_distances(key: Floats, keys: Floats) -> Floats:
+    return np.asarray(np.einsum("ij,ij->i", keys, keys) - 2 * (keys @ key) + key @ key)

@@ -1,15 +1,22 @@
 """Finds references that were given twice, or that do not belong with the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from sigapp.arrays import Arrays
-from sigapp.engines.strokes.engine import StrokesEngine
+from sigapp.arrays import Arrays, Floats
 from sigapp.imaging.ink import Signature
-from sigapp.progress import Progress
-from sigapp.safeguards.copies import COPY_GAP, fingerprint, gap, shortlist
+from sigapp.safeguards.copies import COPY_GAP, fingerprint, nearest_gaps
+
+SURVEY_VERSION = 1
+"""Raised when `survey_references` changes, so that cached surveys are made again."""
+
+# Distances are those of the strokes engine, from one signature to one other.
+_OUTLIER_RATIO = 1.4  # times the distance that is usual among the others
+_OUTLIER_FLOOR = 0.75  # however regular the writer, this close is no outlier
+_STRANGER = 1.15  # different people's signatures are further apart than this
+_ALIKE = 0.5
 
 
 @dataclass(frozen=True)
@@ -26,45 +33,58 @@ class ReferenceSet:
     references: tuple[Signature, ...]
     checks: tuple[ReferenceCheck, ...]
     used: tuple[Signature, ...]
-    closest_repeat: float
+    closest_repeat: float  # the least gap between two references that were written separately
+    discordant: bool  # the references disagree, and no majority says which are the writer's
 
     @classmethod
     def from_survey(cls, references: tuple[Signature, ...], survey: Arrays) -> "ReferenceSet":
+        originals, apart = survey["originals"], survey["apart"]
+        measured = apart[~np.isnan(apart)]
+        usual = float(np.median(measured)) if len(measured) else 0.0
+        discordant = usual > _STRANGER
+        limit = float(np.clip(_OUTLIER_RATIO * usual, _OUTLIER_FLOOR, max(_STRANGER, 1.15 * usual)))
         checks = []
-        for reference, original, apart in zip(
-            references, survey["originals"], survey["apart"], strict=True
-        ):
+        for reference, original, distance in zip(references, originals, apart, strict=True):
+            agreement = None if np.isnan(distance) else _agreement(distance, usual, limit)
             if original >= 0:
                 note = f"{reference.name} repeats {references[original].name} and counts once."
                 checks.append(ReferenceCheck(None, int(original), False, False, note))
-            elif apart > 1.45:
-                note = f"{reference.name} does not agree with the other references and is left out."
-                checks.append(ReferenceCheck(0.1, None, True, False, note))
+            elif discordant:
+                note = f"{reference.name} is unlike the other references; check whose it is."
+                checks.append(ReferenceCheck(0.0, None, True, True, note))
+            elif distance > limit:
+                note = (
+                    f"{reference.name} is unlike the other references and is left out: it may be "
+                    "another person's, a bad scan, or another form of the signature."
+                )
+                checks.append(ReferenceCheck(agreement, None, True, False, note))
             else:
-                agreement = None if np.isnan(apart) else float(np.clip(1.9 - apart, 0, 1))
                 checks.append(ReferenceCheck(agreement, None, False, True, ""))
         used = tuple(each for each, check in zip(references, checks, strict=True) if check.used)
-        return cls(references, tuple(checks), used, float(survey["closest_repeat"]))
+        return cls(references, tuple(checks), used, float(survey["closest_repeat"]), discordant)
+
+
+def _agreement(distance: float, usual: float, limit: float) -> float:
+    """A half at the limit for being left out."""
+    return float(np.interp(distance, [min(_ALIKE, usual), limit, 1.3 * limit], [1, 0.5, 0]))
 
 
 def survey_references(
-    references: Sequence[Signature], strokes: StrokesEngine, progress: Progress
+    references: Sequence[Signature], distances_among: Callable[[Sequence[Signature]], Floats]
 ) -> Arrays:
+    """What `ReferenceSet` needs to know, in a form that can be cached."""
     prints = [fingerprint(each.ink) for each in references]
-    originals, distinct, closest = np.full(len(prints), -1), [0], 3.0
-    for index, one in enumerate(prints[1:], start=1):
-        keys = np.array([prints[each].key for each in distinct])
-        least, other = min(
-            (gap(one, prints[distinct[i]]), distinct[i]) for i in shortlist(one.key, keys)
-        )
-        if least < COPY_GAP:
-            originals[index] = other
+    originals, distinct, closest = np.full(len(prints), -1), [0], np.inf
+    for index in range(1, len(prints)):
+        gap, nearest = nearest_gaps(prints[index], [prints[each] for each in distinct])[0]
+        if gap < COPY_GAP:
+            originals[index] = distinct[nearest]
         else:
             distinct.append(index)
-            closest = min(closest, least)
+            closest = min(closest, gap)
     apart = np.full(len(prints), np.nan)
     if len(distinct) > 1:
-        distances = strokes.train([references[i].ink for i in distinct], progress).distances
-        typical = np.median(np.sort(distances, axis=1)[:, 1:], axis=1)
-        apart[distinct] = typical / np.median(typical)
+        distances = np.sort(distances_among([references[index] for index in distinct]), axis=1)
+        # The lower median: a stranger cannot raise it, nor can a few strangers vouch for each other.
+        apart[distinct] = distances[:, (distances.shape[1] - 2) // 2]
     return {"originals": originals, "apart": apart, "closest_repeat": np.array(closest)}

@@ -69,7 +69,7 @@ class Band:
 def judge(log10_lr: float, flags: Collection[Flag], band: Band) -> tuple[float, Verdict]:
     """The ratio as weakened by the flags, and the verdict that it supports."""
     shares = [left for flag, left in _SHARE_LEFT.items() if flag in flags]
-    if math.isnan(log10_lr) or Flag.COPY in flags:
+    if math.isnan(log10_lr) or Flag.COPY in flags or Flag.DISCORDANT_REFERENCES in flags:
         return 0.0, Verdict.INCONCLUSIVE
     if log10_lr > 0:
         ratio = min(log10_lr, MAX_LOG10_LR) * math.prod(share for share, _ in shares)

@@ -10,7 +10,6 @@ from sigapp import imaging
 from sigapp.arrays import Arrays
 from sigapp.engines import DEFAULT_ENGINE, get_engine
 from sigapp.engines.base import Engine
-from sigapp.engines.strokes.engine import StrokesEngine
 from sigapp.errors import InputError
 from sigapp.imaging.document import Source, files_in
 from sigapp.imaging.ink import Signature
@@ -19,13 +18,17 @@ from sigapp.imaging.region import Box, Edit
 from sigapp.progress import Progress, in_parallel, silent
 from sigapp.safeguards.cautions import cautions
 from sigapp.safeguards.copies import fingerprint
-from sigapp.safeguards.references import ReferenceSet, survey_references
+from sigapp.safeguards.references import SURVEY_VERSION, ReferenceSet, survey_references
 from sigapp.verdict.calibration import Calibration, shipped_calibration
 from sigapp.verdict.scale import Band, judge
 from sigapp.writer.result import Result
 
 AnyEngine = Engine[Any, Any]
 _DEFAULT_BAND = Band()
+_STALE = (
+    "Your own calibration was fitted with another version or other settings, so the shipped one "
+    "was used; calibrate again."
+)
 
 
 class ModelCache(Protocol):
@@ -56,17 +59,20 @@ class Writer:
         self.band = band
         self._calibrations = dict(calibrations or {})
         self._cache = cache
-        self._models: dict[tuple[str, str], Any] = {}
+        self._models: dict[tuple[object, ...], Any] = {}
         self._training = threading.Lock()
 
         strokes = self.engine if self.engine.name == "strokes" else get_engine("strokes")
-        assert isinstance(strokes, StrokesEngine)
-        survey = self._cached(
-            f"survey {strokes.version}",
-            self.references,
-            lambda: survey_references(self.references, strokes, progress),
+
+        def survey() -> Arrays:
+            return survey_references(
+                self.references, lambda some: self._trained(strokes, some, progress).distances
+            )
+
+        surveyed = self._cached(
+            f"survey {SURVEY_VERSION} {strokes.version}", self.references, survey
         )
-        self._set = ReferenceSet.from_survey(self.references, survey)
+        self._set = ReferenceSet.from_survey(self.references, surveyed)
         self.checks = self._set.checks
         self.used = self._set.used
         self.notes = tuple(check.note for check in self.checks if check.note)
@@ -79,12 +85,7 @@ class Writer:
                 f"The {chosen.name} engine needs at least {chosen.min_references} different "
                 f"references, and has only {len(self.used)}: {names}."
             )
-        key = chosen.name, chosen.version
-        if key not in self._models:
-            with self._training:
-                if key not in self._models:
-                    self._models[key] = self._train(chosen, progress)
-        return self._models[key]
+        return self._trained(chosen, self.used, progress)
 
     def verify(
         self,
@@ -100,7 +101,8 @@ class Writer:
 
     def examine(self, signature: Signature, engine: str | AnyEngine | None = None) -> Result:
         chosen, count = self._engine(engine), len(self.used)
-        calibration, calibration_notes = self._calibration(chosen)
+        calibration = self.calibration(chosen)
+        stale = self._calibrations.get(chosen.name, calibration) is not calibration
         comparison = chosen.compare(self.model(chosen), signature.ink, calibration.tuning(count))
         found = cautions(signature, self._set)
         flags = frozenset(flag for flag, _ in found) | signature.ink.flags
@@ -110,7 +112,7 @@ class Writer:
             score=float(comparison.score),
             log10_lr=log10_lr,
             flags=flags,
-            notes=(*(note for _, note in found), *signature.ink.notes, *calibration_notes),
+            notes=(*(note for _, note in found), *signature.ink.notes, *[_STALE] * stale),
             engine=chosen.name,
             engine_version=chosen.version,
             calibration=calibration,
@@ -122,31 +124,37 @@ class Writer:
             fingerprint=fingerprint(signature.ink),
         )
 
+    def calibration(self, engine: str | AnyEngine | None = None) -> Calibration:
+        """The user's own if it is current, and otherwise the shipped one."""
+        chosen = self._engine(engine)
+        own = self._calibrations.get(chosen.name)
+        return own if own and own.is_current(chosen) else shipped_calibration(chosen.name)
+
     def _engine(self, engine: str | AnyEngine | None) -> AnyEngine:
         if engine is None or engine == self.engine.name:
             return self.engine
         return get_engine(engine) if isinstance(engine, str) else engine
 
-    def _calibration(self, engine: AnyEngine) -> tuple[Calibration, tuple[str, ...]]:
-        own = self._calibrations.get(engine.name)
-        if own is None:
-            return shipped_calibration(engine.name), ()
-        if own.is_current(engine):
-            return own, ()
-        note = (
-            "Your own calibration was fitted with another version or other settings, so the "
-            "shipped one was used; calibrate again."
-        )
-        return shipped_calibration(engine.name), (note,)
-
-    def _train(self, engine: AnyEngine, progress: Progress) -> Any:
-        inks = [reference.ink for reference in self.used]
-        if self._cache is None:
-            return engine.train(inks, progress)
+    def _trained(
+        self, engine: AnyEngine, references: Sequence[Signature], progress: Progress
+    ) -> Any:
         what = f"{engine.name} {engine.version}"
-        return engine.unpack(
-            self._cached(what, self.used, lambda: engine.pack(engine.train(inks, progress)))
-        )
+        key = what, *references
+
+        def train() -> Any:
+            return engine.train([reference.ink for reference in references], progress)
+
+        if key not in self._models:
+            with self._training:
+                if key not in self._models:
+                    self._models[key] = (
+                        train()
+                        if self._cache is None
+                        else engine.unpack(
+                            self._cached(what, references, lambda: engine.pack(train()))
+                        )
+                    )
+        return self._models[key]
 
     def _cached(
         self, what: str, references: Sequence[Signature], compute: Callable[[], Arrays]

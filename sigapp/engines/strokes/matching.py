@@ -30,12 +30,15 @@ class Gallery:
     def __init__(self, references: Sequence[Retinas]) -> None:
         self.starts = np.cumsum([0] + [len(each.weights) for each in references])
         self.weights = np.concatenate([each.weights for each in references])
-        self.descriptors = np.concatenate([each.descriptors for each in references])
-        self._columns = np.ascontiguousarray(distance_columns(self.descriptors))
+        self.places = np.concatenate([each.places for each in references])
+        self.points = np.concatenate([each.points for each in references])
+        self.traits = np.array([each.traits for each in references])
+        descriptors = np.concatenate([each.descriptors for each in references])
+        self._columns = np.ascontiguousarray(distance_columns(descriptors))
 
     def match(self, retinas: Retinas) -> Matches:
         forward, backward = nearest(distance_rows(retinas.descriptors) @ self._columns, self.starts)
-        there, back = _distance(forward), _distance(backward)
+        there, back = distance_of(forward), distance_of(backward)
         return Matches(
             there,
             index_of(forward) + self.starts[:-1],
@@ -48,7 +51,7 @@ class Gallery:
 def distance_rows(descriptors: Floats) -> Floats:
     """Times `distance_columns`, these give squared distances, kept above zero."""
     squares = np.square(descriptors).sum(axis=1, keepdims=True)
-    return np.hstack([descriptors, squares + 1e-4, np.ones_like(squares)])
+    return np.hstack([descriptors, squares + 1e-3, np.ones_like(squares)])
 
 
 def distance_columns(descriptors: Floats) -> Floats:
@@ -60,7 +63,7 @@ def index_of(packed: Ints) -> Ints:
     return packed & (_INDEX_RANGE - 1)
 
 
-def _distance(packed: Ints) -> Floats:
+def distance_of(packed: Ints) -> Floats:
     distance: Floats = np.sqrt(np.abs((packed & -_INDEX_RANGE).view(np.float32)))
     return distance
 

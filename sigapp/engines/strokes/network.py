@@ -1,4 +1,4 @@
-"""The small fitted network that turns what a retina sees into a descriptor and a weight."""
+"""The small fitted network that turns what each retina sees into a descriptor and a weight."""
 
 import hashlib
 from dataclasses import dataclass
@@ -10,18 +10,26 @@ from sigapp.arrays import Arrays, Floats
 from sigapp.engines.strokes.retinas import place_retinas, views
 from sigapp.engines.strokes.tracing import RADIUS, Trace
 
+SHAPE_SIZE = 64
+STYLE_SIZE = 12
+TRAIT_COUNT = 2
+
 
 @dataclass(frozen=True, eq=False)
 class Retinas:
     """One signature as the matcher sees it."""
 
-    descriptors: Floats  # a unit vector for each retina, then its weighted place
+    descriptors: Floats  # for each retina: its shape, its place, and the whole signature's style
     weights: Floats  # how much each says about the hand; they sum to 1
+    places: Floats  # in the writer's frame
     points: Floats  # in the ink's pixels
+    traits: Floats  # how laboured the line is, and how much such writing tends to vary
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
+    """One hidden layer, and a linear path round it. `training/strokes.py` fits it."""
+
     weights: Arrays
     digest: str
 
@@ -32,14 +40,20 @@ class Network:
         return cls(weights, hashlib.sha256(path.read_bytes()).hexdigest()[:8])
 
     def look(self, trace: Trace) -> Retinas:
-        places = trace.places[place_retinas(trace)]
-        w = self.weights
-        hidden = np.maximum(views(trace, places) @ w["hidden"] + w["hidden_bias"], 0)
-        output = hidden @ w["output"] + w["output_bias"]
-        salience, look = 1 / (1 + np.exp(-output[:, 0])), output[:, 1:]
-        look /= np.linalg.norm(look, axis=1, keepdims=True) + 1e-9
+        samples, w = place_retinas(trace), self.weights
+        places = trace.places[samples]
+        first = views(trace, samples) @ w["first"] + w["first_bias"]
+        second = np.maximum(first[:, SHAPE_SIZE:], 0) @ w["second"] + w["second_bias"]
+        shape = first[:, :SHAPE_SIZE] + second[:, :SHAPE_SIZE]
+        shape /= np.linalg.norm(shape, axis=1, keepdims=True) + 1e-9
+        salience = 1.0001 + np.tanh(second[:, -1] / 2)
+        salience /= salience.sum()
+        pooled = salience @ second[:, SHAPE_SIZE:-1]
+        style = np.broadcast_to(pooled[TRAIT_COUNT:], (len(places), STYLE_SIZE))
         return Retinas(
-            np.hstack([look, places * (w["place_weight"] / RADIUS)]),
-            salience / salience.sum(),
+            np.hstack([shape, places * (w["place_weight"] / RADIUS), style]),
+            salience,
+            places,
             (places @ trace.to_ink[:, :2].T + trace.to_ink[:, 2]).astype(np.float32),
+            pooled[:TRAIT_COUNT],
         )

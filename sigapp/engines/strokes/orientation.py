@@ -11,7 +11,9 @@ from sigapp.engines.strokes.tracing import RADIUS, Trace
 _CELL = 9.0
 _HALF = int(3 * RADIUS / _CELL)  # cells from the map's centre to its edge
 _STEPS = 120
+_PROBES = 128
 _RIVAL = 0.88  # a peak this near the highest is worth a proper comparison
+_UPRIGHT_RIVAL = 0.7  # and a lower one where the signature lies much as it was scanned
 _MOST_CANDIDATES = 3
 
 
@@ -21,16 +23,19 @@ def outline(traces: Sequence[Trace]) -> Floats:
     marks = np.concatenate([channels(trace) for trace in traces])
     inside = np.abs(places).max(axis=1) < _HALF - 2
     size = 2 * _HALF + 1
+    blurred = blurred_map(places[inside] + _HALF, marks[inside], size, size)
     # The root keeps one dense knot of ink from outvoting the rest of the signature.
-    return np.sqrt(np.abs(blurred_map(places[inside] + _HALF, marks[inside], size, size)))
+    return np.sqrt(np.abs(blurred[..., :DIRECTIONS] + blurred[..., DIRECTIONS : 2 * DIRECTIONS]))
 
 
 def candidate_angles(trace: Trace, target: Floats) -> list[float]:
     """Turns, in radians and best first, that may bring `trace` onto the `outline` given."""
-    chosen = place_retinas(trace)
+    chosen = place_retinas(trace, _PROBES)
     fit = _fit_by_angle(trace.places[chosen] / _CELL, trace.headings[chosen], target)
     before, after = np.roll(fit, 1), np.roll(fit, -1)
-    peaks = np.flatnonzero((fit > before) & (fit >= after) & (fit >= _RIVAL * fit.max()))
+    upright = np.abs(np.fft.fftfreq(_STEPS)) < 1 / 16
+    enough = fit.max() * np.where(upright, _UPRIGHT_RIVAL, _RIVAL)
+    peaks = np.flatnonzero((fit > before) & (fit >= after) & (fit >= enough))
     peaks = peaks[np.argsort(-fit[peaks])][:_MOST_CANDIDATES]
     between = (before - after)[peaks] / (2 * (before + after - 2 * fit)[peaks])
     turns = ((peaks + between) / _STEPS + 0.5) % 1 - 0.5

@@ -1,7 +1,8 @@
-"""Follows the centre line into smooth, evenly sampled strokes, which know nothing of the pen."""
+"""Follows the centre line into smooth, evenly sampled strokes, whatever pen drew them."""
 
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from sigapp.arrays import Floats, Ints, kernel
@@ -25,6 +26,7 @@ class Trace:
     lengths: Floats  # of stroke that each sample stands for
     ends: Floats  # 1 where the pen started or stopped
     bends: Floats  # radians turned, unsigned
+    pressure: Floats  # 0 where the writer went lightest, to 1 where heaviest
     to_ink: Floats  # 2 x 3 affine map from `places` to the ink's pixels
 
     def turned(self, angle: float) -> "Trace":
@@ -52,7 +54,24 @@ def trace(ink: Ink) -> Trace:
     centre = np.average(places, axis=0, weights=lengths)
     unit = max(_radius(places, lengths), 1.0) / RADIUS
     to_ink = np.array([[unit, 0, centre[0]], [0, unit, centre[1]]])
-    return Trace((places - centre) / unit, headings, lengths / unit, ends, bends, to_ink)
+    pressure = _pressure(ink, places)
+    return Trace((places - centre) / unit, headings, lengths / unit, ends, bends, pressure, to_ink)
+
+
+def _pressure(ink: Ink, places: Floats) -> Floats:
+    """The amount of ink across the stroke, against the rest of the same signature.
+
+    Its level and its spread belong to the pen, and are divided out. Only the pattern is the
+    hand's, and it shows as width when a scan is black and white.
+    """
+    amounts = cv2.GaussianBlur(ink.density, (0, 0), max(0.45 * ink.pen_width, 0.7))
+    x, y = np.rint(places.T).astype(int)
+    amount = amounts[y, x].astype(np.float32)
+    low, middle, high = np.sort(amount)[len(amount) * np.array([1, 2, 3]) // 4]
+    pressure: Floats = (
+        1 + np.tanh((amount - middle) / (0.8 * (high - low) + 0.05 * middle + 1))
+    ) / 2
+    return pressure
 
 
 def _radius(places: Floats, weights: Floats) -> float:

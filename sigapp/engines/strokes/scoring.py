@@ -1,0 +1,77 @@
+"""From matches to the few measures of a comparison, and from those to its score."""
+
+import numpy as np
+
+from sigapp.arrays import Bools, Floats
+from sigapp.engines.base import Tuning
+from sigapp.engines.strokes.matching import Gallery, Matches
+from sigapp.engines.strokes.network import Retinas
+
+# A stroke need only be like some of the references, so the nearer ones count for more.
+STROKE_SHARPNESS = 6.0
+REFERENCE_SHARPNESS = 15.0
+
+_NEIGHBOUR_GAP = 12.0  # retinas further apart than this are on different strokes
+_WORST_SLIP = 8.0
+
+# Distance, slip, the references' own distance and slip, and a constant. Tuning starts from these.
+_UNTUNED = np.array([-12.0, 0.0, 6.5, 0.0, 4.6])
+_PULL_TO_UNTUNED = 0.02
+
+
+def soft_minimum(distances: Floats, sharpness: float) -> Floats:
+    """Over the last axis: between the mean and the least, and no smaller for having more."""
+    least: Floats = -np.log(np.exp(-sharpness * distances).mean(axis=-1) + 1e-30) / sharpness
+    return least
+
+
+def pair_distances(seen: Retinas, gallery: Gallery, matches: Matches) -> Floats:
+    return matches.distances + _trait_costs(seen, gallery)
+
+
+def _trait_costs(seen: Retinas, gallery: Gallery) -> Floats:
+    laboured, variable = gallery.traits.T
+    costs: Floats = (seen.traits[0] - laboured) + (seen.traits[1] + variable)
+    return costs
+
+
+def measure(seen: Retinas, gallery: Gallery, matches: Matches, among: Bools) -> Floats:
+    """The distance to the references chosen by `among`, and the slip against them."""
+    forward = seen.weights @ soft_minimum(matches.forward[:, among], STROKE_SHARPNESS)
+    backward = soft_minimum(matches.backward_means[among], REFERENCE_SHARPNESS)
+    distance = (forward + backward) / 2 + _trait_costs(seen, gallery)[among].mean()
+    trust = np.exp(-REFERENCE_SHARPNESS * matches.distances[among]) + 1e-30
+    return np.array([distance, _slips(seen, gallery, matches)[among] @ trust / trust.sum()])
+
+
+def _slips(seen: Retinas, gallery: Gallery, matches: Matches) -> Floats:
+    """From 0 to 1 for each reference: how far neighbouring retinas' matches drift apart."""
+    here, there = seen.places.view(np.complex64), gallery.places.view(np.complex64)[:, 0]
+    shifts = there[matches.partners] - here
+    neighbours = (np.abs(here[2:] - here[:-2])[:, 0] < _NEIGHBOUR_GAP) + np.float32(1e-6)
+    slips = np.minimum(np.abs(shifts[2:] - shifts[:-2]) / _WORST_SLIP, 1)
+    return np.asarray(neighbours @ slips / neighbours.sum())
+
+
+def score(measures: Floats, tuning: Tuning) -> Floats:
+    weights = np.asarray(tuning.get("weights", _UNTUNED))
+    return np.asarray(measures @ weights[:-1] + weights[-1])
+
+
+def tune(measures: Floats, genuine: Bools) -> Tuning:
+    """Logistic regression in log10 odds, held near the untuned weights when data are few."""
+    terms = np.column_stack([measures, np.ones(len(measures))]) * np.log(10)
+    counts = np.where(genuine, genuine.sum(), (~genuine).sum())
+    shares = len(genuine) / (2 * counts)
+    pull = _PULL_TO_UNTUNED * np.append(np.full(measures.shape[1], 10.0), 0.01)
+
+    def cost(weights: Floats) -> tuple[float, Floats]:
+        against = np.where(genuine, -1, 1)
+        margins, moved = against * (terms @ weights), weights - _UNTUNED
+        slopes = shares * against * (1 + np.tanh(margins / 2)) / 2
+        total = shares @ np.logaddexp(0, margins) + pull @ moved**2 / 2
+        return float(total), slopes @ terms + pull * moved
+
+    from scipy.optimize import minimize
+
+    return {"weights": minimize(cost, _UNTUNED, jac=True).x.round(4).tolist()}
