@@ -24,6 +24,7 @@ from sigapp.imaging.page import Page
 from sigapp.imaging.region import Box, Edit
 
 _MARGIN = 4
+_PALE = 45  # of 255: ink this faint must at least be shaped like strokes
 _COARSE = 360  # a signature shorter than this is enlarged, so that it thins to a smooth line
 _ENLARGED = 480
 _MOST_ENLARGEMENT = 5
@@ -92,6 +93,9 @@ def _why_no_signature(state: Cleaned) -> str | None:
         )
     if marks.extent.max() < max(5 * strokes.pen, 10) or marks.length.sum() < 14 * strokes.pen:
         return "there are only specks and smudges"
+    is_slender = marks.length**2 > 12 * marks.area
+    if strokes.level < _PALE and marks.length[is_slender].sum() < 0.5 * marks.length.sum():
+        return "there is only the paper's own pattern"
     bounds = marks.bounds
     sample = np.stack([marks.x, marks.y], axis=1)[:: len(marks.x) // 200 + 1].astype(np.float32)
     if min(cv2.minAreaRect(sample)[1]) < 2 * strokes.pen:

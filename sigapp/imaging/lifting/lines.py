@@ -65,7 +65,9 @@ def straight_lines(strokes: Strokes, upright: bool, short_too: bool) -> list[Lin
             break
         distance = np.abs(points[:, 1] - offset - slope * points[:, 0])
         line = (
-            _fit(points[distance < 2 * _NEAR].T, offset, slope, upright, mask) if likely else None
+            _fit(points[distance < 2 * _NEAR].T, offset, slope, upright, strokes)
+            if likely
+            else None
         )
         points = points[distance >= _NEAR]
         if line and line.length >= shortest and line.roughness < 0.45:
@@ -75,7 +77,9 @@ def straight_lines(strokes: Strokes, upright: bool, short_too: bool) -> list[Lin
     return lines
 
 
-def _fit(points: Floats, offset: float, slope: float, upright: bool, mask: Bools) -> Line | None:
+def _fit(
+    points: Floats, offset: float, slope: float, upright: bool, strokes: Strokes
+) -> Line | None:
     along, across, thickness = points[:, points[0].argsort()]
     near = np.abs(across - offset - slope * along) < _NEAR
     usual = float(np.median(thickness[near]))
@@ -105,10 +109,12 @@ def _fit(points: Floats, offset: float, slope: float, upright: bool, mask: Bools
     wobble = float(np.std(powers[close, 1:] @ straight - across[close]))
     roughness = float(np.std(powers[close] @ curve - across[close]))
 
-    view = mask.T if upright else mask
+    view, dark = (strokes.mask.T, strokes.dark.T) if upright else (strokes.mask, strokes.dark)
     everywhere = np.arange(view.shape[1])
     middle = np.polyval(curve if wobble > 0.33 else straight, (everywhere - centre) / half)
-    inked = view[np.clip(np.rint(middle), 0, len(view) - 1).astype(int), everywhere]
+    on_line = np.clip(np.rint(middle), 0, len(view) - 1).astype(int), everywhere
+    # The mask of a pale line has a gap beside each dark stroke that crosses it.
+    inked = view[on_line] | (dark[on_line] > 0.7 * np.median(dark[on_line][along.astype(int)]))
     first, last = int(along[close][0]), int(along[close][-1])
     # Its ends may be hidden in a stroke or in a corner.
     start = first - int(np.argmin(np.append(inked[:first][::-1], False)))

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from sigapp.arrays import Pixels
-from sigapp.imaging.lifting.filters import closed, local_maximum, quantiles
+from sigapp.imaging.lifting.filters import closed, local_maximum, quantiles, widened
 from sigapp.imaging.lifting.window import Window
 
 _EVEN = 0.04  # paper whose tone varies by less than this share counts as one tone
@@ -45,6 +45,7 @@ def remove_paper(window: Window) -> Darkness:
             other_grain, other_top = _grain_and_top(other[window.inside.slices])
             if other_top / (other_grain + 4) > 1.1 * top / (grain + 4):
                 dark, grain, top = other, other_grain, other_top
+        dark = _without_texture(dark, reach, grain)
         steps.append("Suppressed the paper's pattern or grain.")
     return Darkness(dark, grain, pixels, tuple(steps))
 
@@ -63,6 +64,21 @@ def on_uneven_paper(pixels: Pixels, reach: int) -> Pixels:
     # Closing follows the paper's lightest points, which leaves the rest slightly dark.
     (haze,) = quantiles(dark[::3, ::3], 0.3)
     return np.maximum(dark, haze) - np.uint8(haze)
+
+
+def _without_texture(dark: Pixels, reach: int, grain: float) -> Pixels:
+    """Where a pattern's lines crowd together, ink has to be darker than they are."""
+    crests = local_maximum(dark, 1)
+    # The pen's strokes must not count as texture, however densely they lie.
+    is_pen = widened(dark > max(0.4 * _grain_and_top(dark)[1], 2 * grain), 2)
+    weight = (~is_pen).astype(np.float32)
+    total, count = (cv2.blur(image, (reach + 2,) * 2) for image in (crests * weight, weight))
+    texture = np.minimum((total + 0.05 * grain) / (count + 0.05), 3 * grain)
+    excess = 1.4 * np.maximum(texture - grain, 0)
+    rest: Pixels = np.clip((dark - excess) / np.maximum(1 - excess / 255, 0.5), 0, 255).astype(
+        np.uint8
+    )
+    return rest
 
 
 def _on_even_paper(grey: Pixels, reach: int) -> Pixels | None:

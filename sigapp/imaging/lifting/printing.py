@@ -12,6 +12,7 @@ from sigapp.arrays import Bools, Floats, Ints, kernel
 from sigapp.imaging.lifting.marks import Marks
 from sigapp.imaging.lifting.strokes import Strokes
 
+_CERTAIN = 24.0
 _SURE = 15.0  # a row with this score is removed
 _PROBABLE = 13.0  # handwriting all but never reaches it: such a row is reported
 _LIKELY = 8.5  # enough where the letters are separate, and small beside the signature
@@ -52,6 +53,9 @@ def find_print(strokes: Strokes) -> Print | None:
         start, stop = _reach(marks, fits, start, stop, size)
         fits &= (marks.edges[2] > start) & (marks.edges[0] < stop)
         in_row = (rise > -1) & (rise < size + 1) & (marks.x > start) & (marks.x < stop)
+        # Scanned coarsely, a level hand is in line too; but then the row is most of what there is.
+        if score < _CERTAIN and in_row[strokes.is_inside].mean() > 0.45:
+            continue
         if score >= _SURE or (abs(slope) < 0.04 and _stands_apart(marks, fits, in_row, size)):
             letters |= fits
         elif score < _PROBABLE:

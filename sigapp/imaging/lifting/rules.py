@@ -60,7 +60,7 @@ def _is_printed(line: Line, strokes: Strokes, writing: Box) -> bool:
     from_border = min(line.middle.mean(), breadth - 1 - line.middle.mean())
     if line.slope < 0.03 and line.cover > 0.5:
         if from_border < 0.5 * line.thickness + 0.5 and line.length > 0.4 * span:
-            return line.wobble < 0.4
+            return line.wobble < 0.4 and slender > 25
         if from_border < 0.05 * breadth and line.length > 0.9 * span:
             return line.wobble < 0.45
 
@@ -71,7 +71,9 @@ def _is_printed(line: Line, strokes: Strokes, writing: Box) -> bool:
     is_long = line.length > (0.95 if line.upright else 0.6) * extent
     is_long &= slender > (25 if line.wobble < 0.12 and not line.upright else 50)
     is_level = line.slope < (0.05 if line.cover > 0.75 else 0.035)
-    return is_long and line.is_even and is_level and line.cover > 0.4 and line.wobble < 0.33
+    # Over few pixels a hand is straight too.
+    is_straight = line.wobble < min(0.33, 0.0007 * line.length + 0.02)
+    return is_long and line.is_even and is_level and line.cover > 0.4 and is_straight
 
 
 def _joins(line: Line, rules: list[Line], pen: float) -> bool:
