@@ -36,9 +36,10 @@ def test_no_evidence_is_no_verdict_even_without_a_band(ratio):
     assert judge(ratio, (), Band(0, 0)) == (0, Verdict.INCONCLUSIVE)
 
 
+@pytest.mark.parametrize("flag", [Flag.COPY, Flag.DISCORDANT_REFERENCES])
 @given(ratios, flag_sets, bands)
-def test_a_copy_proves_nothing(ratio, flags, band):
-    assert judge(ratio, flags | {Flag.COPY}, band) == (0, Verdict.INCONCLUSIVE)
+def test_a_copy_or_discordant_references_prove_nothing(flag, ratio, flags, band):
+    assert judge(ratio, flags | {flag}, band) == (0, Verdict.INCONCLUSIVE)
 
 
 @given(ratios, flag_sets, bands)
