@@ -9,7 +9,6 @@ ones are also put under a stamp or a line of type at their own size.
 
 import argparse
 import json
-import math
 from collections import defaultdict
 from pathlib import Path
 
@@ -119,6 +118,7 @@ def trials(data, corpus, writers):
             for name, sheet in (("clean paper", np.full_like(paper, 255)), ("cheque", paper)):
                 found[name, is_genuine].append(outcome(writer, signed(sheet, box, signature), box))
             if index < 2:
+                found["no clutter", True].append(outcome(writer, np.asarray(signature)))
                 for kind in ("black stamp", "red stamp", "violet stamp", "typed through"):
                     found[kind, True].append(outcome(writer, cluttered(kind, signature, random)))
     return found
@@ -148,7 +148,7 @@ def main():
     print(f"\n{'Verdicts, %':24}{'items':>6}", *(f"{v:>12}" for v in (*verdicts, "clutter")))
     for (name, is_genuine), outcomes in sorted(pooled.items()):
         _, given, flagged = zip(*outcomes, strict=True)
-        counts = [*map(given.count, verdicts), math.fsum(flagged)]
+        counts = [*map(given.count, verdicts), sum(flagged)]
         label = f"{name}, {'genuine' if is_genuine else 'forged'}"
         print(f"{label:24}{len(given):6}", *(f"{100 * n / len(given):12.1f}" for n in counts))
 

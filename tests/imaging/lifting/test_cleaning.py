@@ -56,6 +56,7 @@ FOREIGN = {
     "rule": (lambda pen: pen.line((40, 215, 760, 215), BLACK, 3), "1 ruled line"),
     "slanted rule": (lambda pen: pen.line((40, 235, 760, 190), BLACK, 2), "1 ruled line"),
     "short rule": (lambda pen: pen.line((200, 310, 620, 310), BLACK, 3), "1 ruled line"),
+    "pale rule": (lambda pen: pen.line((150, 240, 650, 240), "#999", 2), "1 ruled line"),
     "dotted rule": (dotted_line, "1 ruled line"),
     "lined paper": (lined_paper, "6 ruled lines"),
     "form": (form, "printed text"),
