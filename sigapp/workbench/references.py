@@ -207,6 +207,6 @@ def _without_repeats(
 
 
 def _support(enrolled: Writer, engine: str) -> str:
-    from sigapp.verdict.calibration import shipped_calibration, support_statement
+    from sigapp.verdict.calibration import support_statement
 
-    return support_statement(shipped_calibration(engine), len(enrolled.used))
+    return support_statement(enrolled.calibration(engine), len(enrolled.used))
