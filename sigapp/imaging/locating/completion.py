@@ -1,0 +1,63 @@
+"""Widens the network's boxes to hold every word, dot and flourish of their signatures."""
+
+import cv2
+import numpy as np
+
+from sigapp.arrays import Bools, Floats, Pixels
+from sigapp.imaging.lifting.marks import Marks
+from sigapp.imaging.locating.darkness import MARK
+from sigapp.imaging.locating.detector import CELL, area, length, shared_area
+
+_RULE_LENGTH = 61  # pixels
+_WORD_GAP = 0.22  # this and the next are shares of the signature's length
+_LONGEST_REACH = 0.6
+_DOT = 6  # pixels
+_LIKELY_INK = 0.3
+
+
+def completed(boxes: Floats, dark: Pixels, ink_chance: Floats) -> Floats:
+    """Give each mark that belongs to a signature to the nearest box, and fit the box round them."""
+    marks = Marks.of(_without_rules(dark > MARK), dark)
+    if not len(marks):
+        return boxes
+    written = marks.share(ink_chance[marks.y // CELL, marks.x // CELL] > _LIKELY_INK)
+    bounds, is_dot = marks.edges.T.astype(float), marks.extent <= _DOT
+    nearest = np.argmin([_gaps(box, bounds) - _inside(box, bounds) for box in boxes], axis=0)
+
+    results = []
+    for index, box in enumerate(boxes):
+        overhang = np.maximum(box[:2] - bounds[:, :2], bounds[:, 2:] - box[2:]).max(axis=1)
+        mine = (nearest == index) & (overhang < _LONGEST_REACH * length(box))
+        strokes = mine & (_inside(box, bounds) > 0.5) & (written > 0.3)
+        grown = _around(bounds[strokes], box)
+        for _ in range(2):
+            gaps = _gaps(grown, bounds)
+            words = ~is_dot & (written > 0.7) & (gaps < _WORD_GAP * length(box))
+            dots = is_dot & (written > 0.3) & (gaps < CELL)
+            grown = _around(bounds[mine & (words | dots)], grown)
+        results.append(grown)
+    return np.array(results)
+
+
+def _without_rules(marks: Bools) -> Bools:
+    """Cut the long level and upright lines that would tie a signature to its form."""
+    image, kept = marks.view(np.uint8), marks
+    for shape in ((1, _RULE_LENGTH), (_RULE_LENGTH, 1)):
+        rules = cv2.morphologyEx(image, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+        lines = Marks.of(rules.view(np.bool_), image)
+        kept = kept & ~lines.only(lines.extent > 2 * _RULE_LENGTH).drawn(marks.shape)
+    return kept
+
+
+def _inside(box: Floats, bounds: Floats) -> Floats:
+    return shared_area(box, bounds) / np.maximum(area(bounds), 1)
+
+
+def _gaps(box: Floats, bounds: Floats) -> Floats:
+    gaps: Floats = np.maximum(box[:2] - bounds[:, 2:], bounds[:, :2] - box[2:]).clip(0).max(axis=1)
+    return gaps
+
+
+def _around(bounds: Floats, box: Floats) -> Floats:
+    every = np.vstack([bounds, box])
+    return np.concatenate([every[:, :2].min(axis=0), every[:, 2:].max(axis=0)])

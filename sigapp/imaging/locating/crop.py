@@ -1,0 +1,64 @@
+"""Recognises at a glance an image that holds one signature and little else."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from sigapp.arrays import Floats, Pixels
+from sigapp.imaging.lifting.marks import Marks
+from sigapp.imaging.locating.darkness import MARK, darkness, halved
+from sigapp.imaging.locating.network import convolve, dense, probability, weights
+
+_GLANCE_SIDE = 300
+_VIEW_SIZE = (160, 48)
+_SPECK = 5  # pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Glance:
+    """All the marks on an image, stretched to one size with their longer side across."""
+
+    view: Pixels
+    elongation: float  # the logarithm of their longer side over their shorter
+    corners: Floats  # left, top, right, bottom, in the image's pixels
+
+
+def glance(pixels: Pixels, pixel_height: float = 1.0) -> Glance | None:
+    """None for blank paper. `pixel_height` is relative to a pixel's width."""
+    marks, corners = _marks(pixels)
+    if 0 < max(marks.shape) < _VIEW_SIZE[0] / 2 and max(pixels.shape) > _GLANCE_SIDE:
+        # They are small on the image, so look again, closer.
+        margin = np.ptp(corners.reshape(2, 2), axis=0).max() / 4
+        left, top, right, bottom = (corners + margin * np.array([-1, -1, 1, 1])).clip(0).astype(int)
+        marks, corners = _marks(pixels[top:bottom, left:right])
+        corners = corners + np.array([left, top, left, top])
+    if marks.size == 0:
+        return None
+    elongation = math.log(marks.shape[1] / (marks.shape[0] * pixel_height))
+    if elongation < 0:
+        marks = np.asarray(cv2.rotate(marks, cv2.ROTATE_90_CLOCKWISE))
+    view = cv2.resize(cv2.resize(marks, (320, 96)), _VIEW_SIZE, interpolation=cv2.INTER_AREA)
+    return Glance(np.asarray(view), abs(elongation), corners)
+
+
+def chance_of_one_signature(seen: Glance) -> float:
+    net = weights("crop")
+    features = convolve(net, "stem", seen.view[..., None] / np.float32(255), stride=2)
+    for layer, stride in (("down4", 2), ("down8", 2), ("at8", 1), ("down16", 2)):
+        features = convolve(net, layer, features, stride)
+    summary = np.append(features, np.float32(seen.elongation))
+    return float(probability(dense(net, "head", dense(net, "hidden", summary).clip(0)))[0])
+
+
+def _marks(pixels: Pixels) -> tuple[Pixels, Floats]:
+    """The reduced darkness within the bounds of everything but specks, and those bounds."""
+    dark = darkness(halved(pixels, _GLANCE_SIDE))
+    marks = Marks.of(dark > MARK, dark)
+    edges = marks.edges[:, marks.extent >= _SPECK]
+    if edges.size == 0:
+        return dark[:0, :0], np.zeros(4)
+    (left, top), (right, bottom) = edges[:2].min(axis=1), edges[2:].max(axis=1)
+    reduction = 2.0 ** round(math.log2(max(pixels.shape[:2]) / max(dark.shape)))
+    return dark[top:bottom, left:right], np.array([left, top, right, bottom]) * reduction

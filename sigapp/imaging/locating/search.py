@@ -1,0 +1,91 @@
+"""Decides whether a page is one signature or a document, and searches a document at each scale."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sigapp.arrays import Floats, Pixels
+from sigapp.imaging.locating.completion import completed
+from sigapp.imaging.locating.crop import Glance, chance_of_one_signature, glance
+from sigapp.imaging.locating.darkness import darkness, resized
+from sigapp.imaging.locating.detector import Find, area, detect, length, shared_area
+from sigapp.imaging.locating.selection import across_scales, believed, in_one_row, joined
+from sigapp.imaging.page import Page
+from sigapp.imaging.region import Box
+
+_PAGE_SIDE, _NARROWEST, _LONGEST, _SMALLEST_VIEW = 896, 360, 2700, 200  # pixels of a view
+_TOO_LONG_FOR_A_FINER_VIEW = 140
+_CONFIDENT, _POSSIBLE, _CONCEIVABLE = 0.5, 0.1, 0.005
+_CROP_PIXELS, _CROP_SHARE = 600_000, 0.15
+_LONGEST_SIGNATURE = 1000  # pixels: 85 mm at 300 dpi
+
+
+def search(page: Page) -> list[tuple[Box, float]]:
+    """The box of each signature, and the confidence in it, best first."""
+    height, width = page.pixels.shape[:2]
+    pixel_height = page.dpi[0] / page.dpi[1] if page.dpi else 1.0
+    seen = glance(page.pixels, pixel_height)
+    chance = chance_of_one_signature(seen) if seen else 0.0
+    finds = [] if chance > _CONFIDENT else _search_document(page.pixels, pixel_height)
+    if seen and _is_one_signature(seen, chance, finds):
+        confidence = max([chance, *(find.confidence for find in finds)])
+        # A crop goes on whole, since lifting is the better judge of its faintest strokes.
+        if width * height < _CROP_PIXELS or area(seen.corners) > _CROP_SHARE * width * height:
+            return [(Box(0, 0, width, height), confidence)]
+        finds = [Find(seen.corners, confidence)]
+    elif seen and chance < _CONCEIVABLE and len(finds) == 1 and _is_all(finds[0], seen):
+        return []  # large type, which a glance tells from writing better than the search does
+    return [(_with_margin(find.corners, width, height), find.confidence) for find in finds]
+
+
+def _is_one_signature(seen: Glance, chance: float, finds: list[Find]) -> bool:
+    """Whether all the marks are one signature, going by the glance and by the search."""
+    if chance > _CONFIDENT:
+        return True
+    if length(seen.corners) > _LONGEST_SIGNATURE:
+        return False
+    if not finds:
+        return chance > _POSSIBLE
+    # The search may take each word of a widely spaced name for a signature, or miss one of them.
+    boxes = np.array([find.corners for find in finds])
+    fills_the_row = np.ptp(boxes[:, 1::2]) > 0.5 * np.ptp(seen.corners[1::2])
+    return bool(in_one_row(finds) and fills_the_row and chance > _CONCEIVABLE)
+
+
+def _is_all(find: Find, seen: Glance) -> bool:
+    return bool(shared_area(find.corners, seen.corners) > 0.8 * area(seen.corners))
+
+
+def _search_document(pixels: Pixels, pixel_height: float) -> list[Find]:
+    found: list[Find] = []
+    for level, grey in enumerate(_views(pixels, pixel_height)):
+        dark = darkness(grey)
+        candidates, ink_chance = detect(dark)
+        finds = believed(candidates, dark)
+        if level:
+            finds = [find for find in finds if length(find.corners) > _TOO_LONG_FOR_A_FINER_VIEW]
+        if finds:
+            boxes = completed(np.array([find.corners for find in finds]), dark, ink_chance)
+            to_page = np.tile(np.divide(pixels.shape[1::-1], grey.shape[::-1]), 2)
+            whole = [Find(b * to_page, f.confidence) for b, f in zip(boxes, finds, strict=True)]
+            found = across_scales(whole, found)
+    return sorted(joined(found, pixels, pixel_height), key=lambda find: -find.confidence)
+
+
+def _views(pixels: Pixels, pixel_height: float) -> Iterator[Pixels]:
+    """The page in square pixels, as the network knows pages, and then halved again and again."""
+    width, height = pixels.shape[1], pixels.shape[0] * pixel_height
+    longer, shorter = max(width, height), min(width, height)
+    scale = min(max(_PAGE_SIDE / longer, _NARROWEST / shorter), _LONGEST / longer, 1.5)
+    view = resized(pixels, width * scale, height * scale)
+    yield view
+    while max(view.shape) >= 2 * _SMALLEST_VIEW:
+        view = resized(view, view.shape[1] / 2, view.shape[0] / 2)
+        yield view
+
+
+def _with_margin(corners: Floats, width: int, height: int) -> Box:
+    margin = 0.025 * (corners[2:] - corners[:2]).sum() + 2
+    widened = (corners + margin * np.array([-1, -1, 1, 1])).clip(0, (width, height) * 2)
+    left, top, right, bottom = (round(side) for side in widened.tolist())
+    return Box(left, top, right - left, bottom - top)

@@ -1,0 +1,91 @@
+"""Decides which of the network's candidates to believe, from the page that they are on."""
+
+from itertools import combinations
+
+import numpy as np
+
+from sigapp.arrays import Floats, Pixels
+from sigapp.imaging.locating.crop import chance_of_one_signature, glance
+from sigapp.imaging.locating.darkness import MARK
+from sigapp.imaging.locating.detector import Find, area, length, shared_area
+
+# The confidence that a find needs, by its place.
+_AMONG_SPECIMENS, _USUAL, _BEST_IN_PRINT, _IN_PRINT, _IN_LETTERHEAD = 0.3, 0.5, 0.65, 0.82, 0.95
+_LETTERHEAD = 0.2  # of an upright page's height
+_FEWEST_SPECIMENS = 4
+_WORD_GAP = 0.4  # of the longer word
+
+
+def believed(candidates: list[Find], dark: Pixels) -> list[Find]:
+    """Among print, logos and pencilled notes abound; among signatures, another one is likely."""
+    finds = apart([find for find in candidates if find.confidence > _AMONG_SPECIMENS])
+    sure = [find for find in finds if find.confidence > _IN_PRINT]
+    is_sheet = len(sure) >= _FEWEST_SPECIMENS
+    signed = sum(np.count_nonzero(_cut(dark, find.corners) > MARK) for find in finds)
+    is_printed = signed < 0.4 * np.count_nonzero(dark > MARK)
+
+    def needed(find: Find) -> float:
+        height, width = dark.shape
+        at_head = height > width and find.corners[3] < _LETTERHEAD * height
+        if is_sheet:
+            relative = length(find.corners) / np.median([length(s.corners) for s in sure])
+            if 0.5 < relative < 2:
+                return _BEST_IN_PRINT if at_head else _AMONG_SPECIMENS
+        if not is_printed:
+            return _USUAL
+        if at_head:
+            return _IN_LETTERHEAD
+        return _BEST_IN_PRINT if find is finds[0] else _IN_PRINT
+
+    return [find for find in finds if find.confidence > needed(find)]
+
+
+def across_scales(coarse: list[Find], fine: list[Find]) -> list[Find]:
+    """A fine view sees a long signature as its words, and a coarse one may see two rows as one."""
+
+    def spans_rows(find: Find) -> bool:
+        parts = [part for part in fine if _mostly_shared(find, part)]
+        return len(parts) > 1 and not in_one_row(parts)
+
+    return apart([find for find in coarse if not spans_rows(find)] + fine)
+
+
+def joined(finds: list[Find], pixels: Pixels, pixel_height: float) -> list[Find]:
+    """Join close neighbours in a row that together look like one signature."""
+    for first, second in combinations(finds, 2):
+        pair = np.array([first.corners, second.corners])
+        gap = pair[:, 0].max() - pair[:, 2].min()
+        if in_one_row([first, second]) and gap < _WORD_GAP * max(map(length, pair)):
+            both = np.concatenate([pair[:, :2].min(axis=0), pair[:, 2:].max(axis=0)])
+            seen = glance(_cut(pixels, both), pixel_height)
+            if seen and chance_of_one_signature(seen) > 0.9:
+                whole = Find(both, max(first.confidence, second.confidence))
+                rest = [find for find in finds if find not in (first, second)]
+                return joined([whole, *rest], pixels, pixel_height)
+    return finds
+
+
+def apart(finds: list[Find]) -> list[Find]:
+    """Drop each find that mostly overlaps an earlier one."""
+    kept: list[Find] = []
+    for find in finds:
+        if not any(_mostly_shared(find, other) for other in kept):
+            kept.append(find)
+    return kept
+
+
+def in_one_row(finds: list[Find]) -> bool:
+    tops, bottoms = np.array([find.corners[1::2] for find in finds]).T
+    return bool(bottoms.min() - tops.max() > 0.3 * (bottoms - tops).min())
+
+
+def _mostly_shared(first: Find, second: Find) -> bool:
+    smaller = min(float(area(first.corners)), float(area(second.corners)))
+    return bool(shared_area(first.corners, second.corners) > 0.5 * smaller)
+
+
+def _cut(pixels: Pixels, corners: Floats) -> Pixels:
+    height, width = pixels.shape[:2]
+    left, top = corners[:2].clip(0, (width - 1, height - 1)).astype(int)
+    right, bottom = corners[2:].clip(0).astype(int) + 1
+    return pixels[top:bottom, left:right]

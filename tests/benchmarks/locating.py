@@ -1,0 +1,188 @@
+"""Recall, precision and speed of the locator: python -m tests.benchmarks.locating $DATA [PART...]
+
+Everything is scored on documents, writers and cheque designs that were held out from fitting,
+unless its row says otherwise. A box counts as found at an overlap (IoU) of 0.3.
+"""
+
+import argparse
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from sigapp.demo import pages
+from sigapp.imaging.document import open_document
+from sigapp.imaging.locating.detector import area, shared_area
+from sigapp.imaging.reading import locate_page
+from sigapp.imaging.specimen_sheet import write_specimen_sheet
+from training.locator_data import corpus_writers, ink_bounds, labelled, read_grey
+
+Case = tuple[object, list]  # a source, and its true boxes
+
+
+def corners(boxes) -> np.ndarray:
+    boxes = np.array(boxes, float).reshape(-1, 4)
+    return np.hstack([boxes[:, :2], boxes[:, :2] + boxes[:, 2:]])
+
+
+def timed_locate(source) -> tuple[list, float]:
+    """The boxes, and the processor time that finding them took, once the page was decoded."""
+    document = open_document(source)
+    document.page(1)
+    start = time.process_time()
+    regions = locate_page(document, 1)
+    return [region.box for region in regions], time.process_time() - start
+
+
+def matches(found, truth) -> list[float]:
+    """For each true box that was found, the share of it that lies inside the found box."""
+    left, shares = corners(truth), []
+    for box in corners(found):
+        shared = shared_area(box, left)
+        overlap = shared / (area(box) + area(left) - shared)
+        if len(left) and overlap.max() >= 0.3:
+            shares.append(float((shared / area(left))[overlap.argmax()]))
+            left = np.delete(left, overlap.argmax(), axis=0)
+    return shares
+
+
+def score(title: str, cases: Iterator[Case]) -> None:
+    shares, seconds, wanted, offered, unsigned, alarms = [], [], 0, 0, 0, 0
+    for source, truth in cases:
+        found, took = timed_locate(source)
+        shares += matches(found, truth)
+        seconds.append(took)
+        wanted, offered = wanted + len(truth), offered + len(found)
+        unsigned, alarms = unsigned + (not truth), alarms + bool(found and not truth)
+    row = f"{title}: {len(seconds)} images, median {1000 * np.median(seconds):.0f} ms"
+    if wanted:
+        row += f", {wanted} signatures, recall {len(shares) / wanted:.3f}"
+        row += f", precision {len(shares) / max(offered, 1):.3f}"
+        row += f", boxed whole {np.mean(np.array(shares) > 0.97):.2f}"
+    print(row + (f", a find on {alarms} of {unsigned} unsigned" if unsigned else ""), flush=True)
+
+
+class Signer:
+    """Signs pages with the held-out writers' signatures, taking the corpora in turn."""
+
+    def __init__(self, data: Path, held_out: bool = True) -> None:
+        self.corpora = list(corpus_writers(data, held_out).values())
+        self.rng, self.turn = np.random.default_rng(1), 0
+
+    def signatures(self, count: int) -> list[Image.Image]:
+        self.turn += 1
+        writers = self.corpora[self.turn % len(self.corpora)]
+        files = writers[self.rng.integers(len(writers))]
+        crops = []
+        for index in self.rng.choice(len(files), count, replace=False):
+            grey = read_grey(files[index])
+            x, y, width, height = ink_bounds(grey)
+            crops.append(Image.fromarray(grey[y : y + height, x : x + width]))
+        return crops
+
+    def fitted(self, count: int, width: float, height: float) -> list[Image.Image]:
+        crops = self.signatures(count)
+        for crop in crops:
+            crop.thumbnail((width, height), Image.Resampling.LANCZOS)
+        return crops
+
+
+def signed_cheques(data: Path, signer: Signer, held_out: bool, each: int) -> Iterator[Case]:
+    for path, [(x, y, width, height)] in labelled(data, "cheques", held_out).items():
+        design = Image.fromarray(open_document(path).page(1).pixels)
+        for _ in range(each):
+            page, [crop] = design.copy(), signer.fitted(1, width, height)
+            yield page, [pages.place(page, crop, (x + width // 2, y + height // 2))]
+
+
+def blank_pages(signer: Signer) -> Iterator[Case]:
+    for _ in range(30):
+        page, centre = pages.blank_page(), signer.rng.integers(600, (1900, 2900)).tolist()
+        yield page, [pages.place(page, signer.signatures(1)[0], centre)]
+
+
+def printed_sheets(signer: Signer) -> Iterator[Case]:
+    """The product's own sheet: signed twelve times, and scanned askew."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_specimen_sheet(Path(folder) / "sheet.pdf")
+        blank = Image.fromarray(open_document(Path(folder) / "sheet.pdf").page(1).pixels)
+    yield blank, []
+    for _ in range(20):
+        page, degrees = blank.convert("L"), signer.rng.uniform(-3, 3)
+        centres = [(702 + 1075 * (cell % 2), 787 + 437 * (cell // 2)) for cell in range(12)]
+        crops = signer.fitted(12, 900, 340)
+        boxes = np.array([pages.place(page, *pair) for pair in zip(crops, centres, strict=True)])
+        offsets = (np.array(centres) - np.divide(page.size, 2)) @ (1, 1j)
+        moved = offsets * (np.exp(-1j * np.radians(degrees)) - 1)
+        boxes[:, :2] += np.stack([moved.real, moved.imag], axis=1).astype(int)
+        yield page.rotate(degrees, Image.Resampling.BILINEAR, fillcolor=255), boxes.tolist()
+
+
+def small_images(signer: Signer, columns: int, rows: int) -> Iterator[Case]:
+    for _ in range(50):
+        crops = signer.signatures(columns * rows)
+        size = np.max([crop.size for crop in crops], axis=0)
+        pitch = size + (size.max() * signer.rng.uniform((0.25, 0.1), (0.7, 0.4))).astype(int)
+        page = pages.blank_page(tuple(pitch * (columns, rows)))
+        centres = [(pitch * cell + pitch // 2).tolist() for cell in np.ndindex(columns, rows)]
+        yield page, [pages.place(page, *pair) for pair in zip(crops, centres, strict=True)]
+
+
+def printed_crops() -> Iterator[Case]:
+    """In Pillow's own typeface, which is not among those of the fitting."""
+    texts = ("John Smith", "Signature of account holder", "VOID", "Sign here: ________", "12/03/24")
+    for text in (*texts, "Yours faithfully,\n\nA. N. Other\nDirector"):
+        for size in (24, 36, 48, 64, 90):
+            page = pages.blank_page((15 * size, 6 * size))
+            ImageDraw.Draw(page).text((size, size / 2), text, 0, ImageFont.load_default(size))
+            yield page, []
+
+
+def crops(data: Path, step: int = 1) -> None:
+    for corpus, writers in corpus_writers(data, True).items():
+        runs = [timed_locate(path) for files in writers for path in files[::step]]
+        counts = np.array([len(boxes) for boxes, _ in runs])
+        median = 1000 * np.median([took for _, took in runs])
+        print(
+            f"{corpus} crops: {len(runs)} files, {(counts == 0).sum()} refused, "
+            f"{(counts > 1).sum()} split, median {median:.2f} ms"
+        )
+
+
+def documents(data: Path) -> None:
+    score("letters", labelled(data, "letters", True).items())
+    for held_out, kind in ((True, "held out"), (False, "fitted on")):
+        score(f"sheets, {kind}", labelled(data, "sheets", held_out).items())
+        designs = labelled(data, "cheques", held_out)
+        score(f"unsigned cheques, {kind}", ((path, []) for path in designs))
+
+
+def placed(data: Path) -> None:
+    signer = Signer(data)
+    score("on cheque designs held out", signed_cheques(data, signer, True, 30))
+    score("on cheque designs fitted on", signed_cheques(data, signer, False, 15))
+    score("on blank A4", blank_pages(signer))
+    score("on the demo's letter", (pages.letter(signer.fitted(2, 800, 330)) for _ in range(15)))
+    score("on the printable sheet", printed_sheets(signer))
+    bare = (pages.specimen_sheet(signer.fitted(12, 800, 400), grid=False) for _ in range(10))
+    score("on a sheet without a grid", bare)
+    score("two side by side", small_images(signer, 2, 1))
+    score("two, one above the other", small_images(signer, 1, 2))
+    score("printed crops", printed_crops())
+
+
+def main() -> None:
+    parts = {"documents": documents, "placed": placed, "crops": crops}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of research data")
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
+    options = parser.parse_args()
+    for name in options.parts or parts:
+        parts[name](options.data)
+
+
+if __name__ == "__main__":
+    main()
