@@ -21,6 +21,7 @@ _FLAG_TITLES = {
     Flag.UNCALIBRATED: "Outside the calibration",
     Flag.DUPLICATE_REFERENCE: "Duplicate reference",
     Flag.OUTLIER_REFERENCE: "Outlying reference",
+    Flag.DISCORDANT_REFERENCES: "References disagree",
 }
 
 

@@ -79,9 +79,11 @@ def test_linked_zoom_ruler_and_overlay(user, scans):
     assert (unit, angle) == ("px,", "45.0°")
     assert float(length) == pytest.approx(141 / view.zoom * study.ink.to_page[0, 0], rel=0.02)
 
-    cleaned = view.grab().toImage()
-    user.click("Original scans")
-    assert view.grab().toImage() != cleaned
+    compare.look.setFocus()
+    for _ in ("Original scans", "Heat maps"):
+        shown = compare.reference.grab().toImage()
+        user.press("Down")
+        assert compare.reference.grab().toImage() != shown
 
     user.click("Overlay")
     user.click("Blink")

@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QButtonGroup, QComboBox, QLineEdit, QRadioButton, 
 
 from sigapp.flags import Flag
 from sigapp.gui.examine.scales import OwnScores, StrengthScale, rank_sentence
+from sigapp.gui.images import Picture
 from sigapp.gui.widgets.basic import button, card, column, form, holder, label, named, row
 from sigapp.gui.widgets.feedback import Glyph
 from sigapp.gui.widgets.image_view import ImageView
 from sigapp.gui.words import ENGINE_TITLES, OPINION_TITLES, headline, local_time
+from sigapp.imaging.ink import Ink
 from sigapp.library.records import Case, Examination
 from sigapp.verdict.scale import CAVEATS, Verdict, odds
 
@@ -23,6 +25,8 @@ class RequestCard(QWidget):
         self.preview = ImageView("Cleaned ink", "Pick a signature, or draw a box.", paper=True)
         self.preview.setFixedHeight(150)
         self.preview.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._cautions = label(role="warning", wrap=True)
+        self._cautions.hide()
         self.case_number = QLineEdit(placeholderText="Optional")
         self.exhibit = QLineEdit(placeholderText="Optional")
         self.engine = QComboBox()
@@ -33,8 +37,18 @@ class RequestCard(QWidget):
         fields = form(
             ("&Case", self.case_number), ("E&xhibit", self.exhibit), ("En&gine", self.engine)
         )
-        parts = (self.preview, fields, self.examine_button, self.against)
+        parts = (self.preview, self._cautions, fields, self.examine_button, self.against)
         self.setLayout(column(card(*parts, title="Questioned signature")))
+
+    def show_ink(self, ink: Ink, picture: Picture) -> None:
+        """With its notes, while there is still time to clean it."""
+        self.preview.show_image(picture)
+        self._cautions.setText("\n".join(ink.notes))
+        self._cautions.setVisible(bool(ink.notes))
+
+    def clear_ink(self) -> None:
+        self.preview.clear()
+        self._cautions.hide()
 
     @property
     def case(self) -> Case:

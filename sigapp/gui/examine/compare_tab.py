@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QActionGroup, QTransform
-from PySide6.QtWidgets import QCheckBox, QComboBox, QSlider, QWidget
+from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
 from sigapp.gui.examine.ruler import RulerView
-from sigapp.gui.examine.study import Study, original_of
+from sigapp.gui.examine.study import Study, missing_strokes, original_of
 from sigapp.gui.images import Picture, to_qtransform
 from sigapp.gui.jobs import Job
 from sigapp.gui.theme import LIGHT
@@ -18,6 +18,7 @@ from sigapp.progress import Progress
 from sigapp.workbench import Workbench
 
 _BLINK_MS = 450
+_CLEANED, _ORIGINALS, _HEAT = "Cleaned ink", "Original scans", "Heat maps"
 
 
 class CompareTab(QWidget):
@@ -38,8 +39,9 @@ class CompareTab(QWidget):
         self.chooser = named(QComboBox(), "Reference")
         self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.chooser.currentIndexChanged.connect(self._draw)
-        self.originals = QCheckBox("Original scans")
-        self.originals.toggled.connect(self._draw)
+        self.look = named(QComboBox(), "Show")
+        self.look.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.look.currentIndexChanged.connect(self._draw)
         self._pages = stack(holder(column(self.questioned, self.reference)), self._overlay_page())
         self.modes = QActionGroup(self)
         for page, (text, key) in enumerate((("Side by Side", "S"), ("Overlay", "O"))):
@@ -57,7 +59,7 @@ class CompareTab(QWidget):
             self.chooser,
             tool_button(following),
             None,
-            self.originals,
+            self.look,
             tool_button(self.ruler, with_text=True),
             tool_button(action(self, "Fit to View", self._fit, "fit", "F")),
             spacing=4,
@@ -69,6 +71,8 @@ class CompareTab(QWidget):
         self._job.cancel()
         self._layers = []
         self.chooser.clear()
+        self.look.clear()
+        self.look.addItems([_CLEANED, _ORIGINALS] if concealed else [_CLEANED, _ORIGINALS, _HEAT])
         for view in self._views:
             view.clear()
             view.set_ink(None)
@@ -100,7 +104,7 @@ class CompareTab(QWidget):
 
     def _turn(self, page: int) -> None:
         self._pages.setCurrentIndex(page)
-        self.originals.setEnabled(page == 0)
+        self.look.setEnabled(page == 0)
 
     def _step(self, step: int) -> None:
         if self._study:
@@ -109,10 +113,10 @@ class CompareTab(QWidget):
             )
 
     def _draw(self) -> None:
-        study, place, originals = (
+        study, place, look = (
             self._study,
             self.chooser.currentIndex(),
-            self.originals.isChecked(),
+            self.look.currentText(),
         )
         if study is None:
             return
@@ -120,7 +124,9 @@ class CompareTab(QWidget):
 
         def draw(_: Progress) -> list[Picture]:
             pair = [study.questioned, study.pictures[place]]
-            if originals:
+            if look == _HEAT:
+                pair = [study.heat, missing_strokes(study, place)]
+            elif look == _ORIGINALS:
                 scan = self._bench.references.document(reference.sha256, reference.name)
                 pair = [
                     original_of(questioned, study.examined.document),
@@ -131,9 +137,10 @@ class CompareTab(QWidget):
 
         def show(pictures: list[Picture]) -> None:
             self._onto_reference = to_qtransform(study.evidence.alignments[place].affine)
+            key = ": orange is missing from the questioned one" if look == _HEAT else ""
             title = f"Reference {study.numbers[place]}"
             _show(self.questioned, questioned, pictures[0], "Questioned")
-            _show(self.reference, reference, pictures[1], title)
+            _show(self.reference, reference, pictures[1], title + key)
             self._follow(self.questioned, self.reference)
             self.overlay.set_ink(questioned.ink, f"{title}, aligned")
             self._show_overlay(*pictures[2:])

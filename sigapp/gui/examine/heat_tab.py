@@ -12,6 +12,7 @@ from sigapp.gui.theme import LIGHT
 from sigapp.gui.widgets.basic import action, column, holder, label, row, splitter, tool_button
 from sigapp.gui.widgets.image_view import ImageView, cosmetic_pen
 from sigapp.gui.widgets.tiles import Tile, TileView
+from sigapp.report.pictures import LEGEND_ENDS, heat_legend
 
 _SPOT = 0.045  # the ring's radius, as a share of the signature's length
 
@@ -67,8 +68,6 @@ class HeatTab(QWidget):
         self._pick(None)
 
     def _draw_legend(self) -> None:
-        from sigapp.report.pictures import LEGEND_ENDS, heat_legend
-
         left, ramp, right = self._legend_parts
         left.setText(LEGEND_ENDS[0])
         right.setText(LEGEND_ENDS[1])

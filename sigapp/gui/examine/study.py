@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from sigapp.engines.strokes.evidence import StrokesEvidence
 from sigapp.gui.images import Picture
 from sigapp.imaging.document import Document
 from sigapp.imaging.ink import Ink, Signature
+from sigapp.report.pictures import heat_map
 from sigapp.workbench import Examined, SecondOpinion, Workbench
 
 _LARGEST_ORIGINAL = 3000
@@ -30,8 +32,6 @@ class Study:
 
 def prepare(bench: Workbench, examined: Examined) -> Study:
     """The pictures come from the strokes engine, whichever engine gave the verdict."""
-    from sigapp.report.pictures import heat_map
-
     opinions: list[SecondOpinion] = []
     if not isinstance(examined.result.evidence, StrokesEvidence):
         opinions = bench.examinations.second_opinions(examined)
@@ -49,10 +49,14 @@ def prepare(bench: Workbench, examined: Examined) -> Study:
     )
 
 
+def missing_strokes(study: Study, place: int) -> Picture:
+    """A reference coloured by how far the questioned signature lacks each of its strokes."""
+    alignment = study.evidence.alignments[place]
+    return Picture.of(heat_map(study.references[place].ink, alignment.points, alignment.missing))
+
+
 def original_of(signature: Signature, document: Document) -> Picture:
     """The untouched scan under the cleaned ink, in the ink's frame at the scan's resolution."""
-    import cv2
-
     ink = signature.ink
     height, width = ink.density.shape
     scale = min(max(page_scale(ink), 1), _LARGEST_ORIGINAL / max(height, width))

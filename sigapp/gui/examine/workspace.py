@@ -47,7 +47,7 @@ class ExamineWorkspace(Workspace):
         self._build()
         self.progress.follow(self.picker.search_job)
         self.picker.selection_changed.connect(self._selection_changed)
-        self.picker.lifted.connect(self.request.preview.show_image)
+        self.picker.lifted.connect(self.request.show_ink)
         self.picker.view.confirmed.connect(self._examine.trigger)
         for field in (self.request.case_number, self.request.exhibit):
             field.returnPressed.connect(self._examine.trigger)
@@ -179,7 +179,7 @@ class ExamineWorkspace(Workspace):
         PadDialog(self, take, several=False).open()
 
     def _selection_changed(self) -> None:
-        self.request.preview.clear()
+        self.request.clear_ink()
         self._start_over()
 
     def _start_over(self) -> None:

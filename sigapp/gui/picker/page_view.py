@@ -64,7 +64,7 @@ class PageView(ImageView):
         point = self.page_point(event.position())
         if event.button() != Qt.MouseButton.LeftButton or self.bounds.isEmpty():
             super().mousePressEvent(event)
-        elif self._brushing:
+        elif self.brushing:
             self._path = [point] if self.box else []
         elif self.box and any(edges := self._edges_at(point)):
             self._draft, self._edges = QRectF(*self.box), edges
@@ -88,7 +88,7 @@ class PageView(ImageView):
         else:
             super().mouseMoveEvent(event)
             self.viewport().setCursor(self._cursor_at(point))
-        if self._brushing or self._draft is not None:
+        if self.brushing or self._draft is not None:
             self.viewport().update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -135,11 +135,11 @@ class PageView(ImageView):
         elif self.box:
             self._draw_kept_ink(painter, QRectF(*self.box))
             self._draw_box(painter, QRectF(*self.box))
-        if self._brushing:
+        if self.brushing:
             self._draw_brush(painter)
 
     @property
-    def _brushing(self) -> bool:
+    def brushing(self) -> bool:
         return self.tool in (Tool.ERASE, Tool.RESTORE)
 
     def _draw_kept_ink(self, painter: QPainter, area: QRectF) -> None:
@@ -196,7 +196,7 @@ class PageView(ImageView):
 
     def _cursor_at(self, point: QPointF) -> Qt.CursorShape:
         shape = Qt.CursorShape
-        across, down = (0, 0) if self._brushing else self._edges_at(point)
+        across, down = (0, 0) if self.brushing else self._edges_at(point)
         if across and down:
             return shape.SizeFDiagCursor if across == down else shape.SizeBDiagCursor
         if across or down:

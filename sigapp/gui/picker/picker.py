@@ -26,7 +26,7 @@ _SEARCHING = "Looking for signatures"
 
 class Picker(QWidget):
     selection_changed = Signal()
-    lifted = Signal(object)  # a Picture of the selection's cleaned ink
+    lifted = Signal(object, object)  # the selection's Ink, and a Picture of it
     failed = Signal(str)
 
     def __init__(self) -> None:
@@ -189,7 +189,7 @@ class Picker(QWidget):
     def _show_ink(self, signature: Signature, plain: Picture, tinted: Picture) -> None:
         self.view.kept_ink = tinted, to_qtransform(signature.ink.to_page)
         self.view.viewport().update()
-        self.lifted.emit(plain)
+        self.lifted.emit(signature.ink, plain)
 
     def _update_tools(self) -> None:
         chosen, position, count = self.selection, self._position(), len(self.places)

@@ -67,6 +67,8 @@ class PageTools(QWidget):
     def use(self, tool: Tool) -> None:
         self.tools[tool].setChecked(True)
         self.hint.setText(_TOOLS[tool][3])
-        self._brush.setEnabled(tool in (Tool.ERASE, Tool.RESTORE))
         self._view.tool = tool
+        self._brush.setEnabled(self._view.brushing)
+        if self._view.brushing and self._view.fitted:
+            self._view.frame_box()  # no one can brush a stroke with the whole page in view
         self._view.viewport().update()
