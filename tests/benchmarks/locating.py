@@ -141,9 +141,9 @@ def printed_crops() -> Iterator[Case]:
             yield page, []
 
 
-def crops(data: Path, step: int = 1) -> None:
+def crops(data: Path) -> None:
     for corpus, writers in corpus_writers(data, True).items():
-        runs = [timed_locate(path) for files in writers for path in files[::step]]
+        runs = [timed_locate(path) for files in writers for path in files]
         counts = np.array([len(boxes) for boxes, _ in runs])
         median = 1000 * np.median([took for _, took in runs])
         print(

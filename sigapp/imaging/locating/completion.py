@@ -17,10 +17,10 @@ _LIKELY_INK = 0.3
 
 def completed(boxes: Floats, dark: Pixels, ink_chance: Floats) -> Floats:
     """Give each mark that belongs to a signature to the nearest box, and fit the box round them."""
-    marks = Marks.of(_without_rules(dark > MARK), dark)
+    marks = Marks.of(_without_rules(dark > MARK, ink_chance), dark)
     if not len(marks):
         return boxes
-    written = marks.share(ink_chance[marks.y // CELL, marks.x // CELL] > _LIKELY_INK)
+    written = _written(marks, ink_chance)
     bounds, is_dot = marks.edges.T.astype(float), marks.extent <= _DOT
     nearest = np.argmin([_gaps(box, bounds) - _inside(box, bounds) for box in boxes], axis=0)
 
@@ -39,14 +39,21 @@ def completed(boxes: Floats, dark: Pixels, ink_chance: Floats) -> Floats:
     return np.array(results)
 
 
-def _without_rules(marks: Bools) -> Bools:
-    """Cut the long level and upright lines that would tie a signature to its form."""
+def _without_rules(marks: Bools, ink_chance: Floats) -> Bools:
+    """Cut the long straight lines that would tie a signature to its form, but no headline."""
     image, kept = marks.view(np.uint8), marks
     for shape in ((1, _RULE_LENGTH), (_RULE_LENGTH, 1)):
         rules = cv2.morphologyEx(image, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
         lines = Marks.of(rules.view(np.bool_), image)
-        kept = kept & ~lines.only(lines.extent > 2 * _RULE_LENGTH).drawn(marks.shape)
+        if len(lines):
+            ruled = (lines.extent > 2 * _RULE_LENGTH) & (_written(lines, ink_chance) < 0.8)
+            kept = kept & ~lines.only(ruled).drawn(marks.shape)
     return kept
+
+
+def _written(marks: Marks, ink_chance: Floats) -> Floats:
+    """The share of each mark that the network takes for a signature's ink."""
+    return marks.share(ink_chance[marks.y // CELL, marks.x // CELL] > _LIKELY_INK)
 
 
 def _inside(box: Floats, bounds: Floats) -> Floats:

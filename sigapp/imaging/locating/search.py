@@ -8,8 +8,8 @@ from sigapp.arrays import Floats, Pixels
 from sigapp.imaging.locating.completion import completed
 from sigapp.imaging.locating.crop import Glance, chance_of_one_signature, glance
 from sigapp.imaging.locating.darkness import darkness, resized
-from sigapp.imaging.locating.detector import Find, area, detect, length, shared_area
-from sigapp.imaging.locating.selection import across_scales, believed, in_one_row, joined
+from sigapp.imaging.locating.detector import Find, area, detect, length
+from sigapp.imaging.locating.selection import across_scales, believed, confirmed, in_one_row, joined
 from sigapp.imaging.page import Page
 from sigapp.imaging.region import Box
 
@@ -33,8 +33,6 @@ def search(page: Page) -> list[tuple[Box, float]]:
         if width * height < _CROP_PIXELS or area(seen.corners) > _CROP_SHARE * width * height:
             return [(Box(0, 0, width, height), confidence)]
         finds = [Find(seen.corners, confidence)]
-    elif seen and chance < _CONCEIVABLE and len(finds) == 1 and _is_all(finds[0], seen):
-        return []  # large type, which a glance tells from writing better than the search does
     return [(_with_margin(find.corners, width, height), find.confidence) for find in finds]
 
 
@@ -52,10 +50,6 @@ def _is_one_signature(seen: Glance, chance: float, finds: list[Find]) -> bool:
     return bool(in_one_row(finds) and fills_the_row and chance > _CONCEIVABLE)
 
 
-def _is_all(find: Find, seen: Glance) -> bool:
-    return bool(shared_area(find.corners, seen.corners) > 0.8 * area(seen.corners))
-
-
 def _search_document(pixels: Pixels, pixel_height: float) -> list[Find]:
     found: list[Find] = []
     for level, grey in enumerate(_views(pixels, pixel_height)):
@@ -68,7 +62,7 @@ def _search_document(pixels: Pixels, pixel_height: float) -> list[Find]:
             boxes = completed(np.array([find.corners for find in finds]), dark, ink_chance)
             to_page = np.tile(np.divide(pixels.shape[1::-1], grey.shape[::-1]), 2)
             whole = [Find(b * to_page, f.confidence) for b, f in zip(boxes, finds, strict=True)]
-            found = across_scales(whole, found)
+            found = across_scales(confirmed(whole, pixels, pixel_height), found)
     return sorted(joined(found, pixels, pixel_height), key=lambda find: -find.confidence)
 
 

@@ -13,7 +13,8 @@ from sigapp.imaging.locating.detector import Find, area, length, shared_area
 _AMONG_SPECIMENS, _USUAL, _BEST_IN_PRINT, _IN_PRINT, _IN_LETTERHEAD = 0.3, 0.5, 0.65, 0.82, 0.95
 _LETTERHEAD = 0.2  # of an upright page's height
 _FEWEST_SPECIMENS = 4
-_WORD_GAP = 0.4  # of the longer word
+_BEYOND_DOUBT = 0.97
+_WORD_GAP = 0.5  # of the longer word
 
 
 def believed(candidates: list[Find], dark: Pixels) -> list[Find]:
@@ -40,6 +41,16 @@ def believed(candidates: list[Find], dark: Pixels) -> list[Find]:
     return [find for find in finds if find.confidence > needed(find)]
 
 
+def confirmed(finds: list[Find], pixels: Pixels, pixel_height: float) -> list[Find]:
+    """Drop the doubtful finds that a closer look shows to be print."""
+    return [
+        find
+        for find in finds
+        if find.confidence > _BEYOND_DOUBT
+        or _second_opinion(find.corners, pixels, pixel_height) > 0.1
+    ]
+
+
 def across_scales(coarse: list[Find], fine: list[Find]) -> list[Find]:
     """A fine view sees a long signature as its words, and a coarse one may see two rows as one."""
 
@@ -57,8 +68,7 @@ def joined(finds: list[Find], pixels: Pixels, pixel_height: float) -> list[Find]
         gap = pair[:, 0].max() - pair[:, 2].min()
         if in_one_row([first, second]) and gap < _WORD_GAP * max(map(length, pair)):
             both = np.concatenate([pair[:, :2].min(axis=0), pair[:, 2:].max(axis=0)])
-            seen = glance(_cut(pixels, both), pixel_height)
-            if seen and chance_of_one_signature(seen) > 0.9:
+            if _second_opinion(both, pixels, pixel_height) > 0.8:
                 whole = Find(both, max(first.confidence, second.confidence))
                 rest = [find for find in finds if find not in (first, second)]
                 return joined([whole, *rest], pixels, pixel_height)
@@ -77,6 +87,11 @@ def apart(finds: list[Find]) -> list[Find]:
 def in_one_row(finds: list[Find]) -> bool:
     tops, bottoms = np.array([find.corners[1::2] for find in finds]).T
     return bool(bottoms.min() - tops.max() > 0.3 * (bottoms - tops).min())
+
+
+def _second_opinion(corners: Floats, pixels: Pixels, pixel_height: float) -> float:
+    seen = glance(_cut(pixels, corners), pixel_height)
+    return chance_of_one_signature(seen) if seen else 0.0
 
 
 def _mostly_shared(first: Find, second: Find) -> bool:
