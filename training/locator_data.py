@@ -25,6 +25,11 @@ def is_held_out(folder: str, name: str) -> bool:
     return (zlib.crc32(group.encode()) if folder == "letters" else int(group)) % 3 == 0
 
 
+def set_thresholds(letter: str) -> bool:
+    """Half of the letters held out from fitting served to choose the locator's thresholds."""
+    return zlib.crc32(Path(letter).stem.split("_")[0].encode()) % 2 == 0
+
+
 def labelled(data: Path, folder: str, held_out: bool) -> dict[Path, list[list[int]]]:
     boxes = json.loads((data / folder / "boxes.json").read_text())
     return {

@@ -18,7 +18,7 @@ from sigapp.imaging.document import open_document
 from sigapp.imaging.locating.detector import area, shared_area
 from sigapp.imaging.reading import locate_page
 from sigapp.imaging.specimen_sheet import write_specimen_sheet
-from training.locator_data import corpus_writers, ink_bounds, labelled, read_grey
+from training.locator_data import corpus_writers, ink_bounds, labelled, read_grey, set_thresholds
 
 Case = tuple[object, list]  # a source, and its true boxes
 
@@ -153,7 +153,9 @@ def crops(data: Path) -> None:
 
 
 def documents(data: Path) -> None:
-    score("letters", labelled(data, "letters", True).items())
+    letters = labelled(data, "letters", True).items()
+    score("letters, thresholds set on", (case for case in letters if set_thresholds(case[0].name)))
+    score("letters, held out", (case for case in letters if not set_thresholds(case[0].name)))
     for held_out, kind in ((True, "held out"), (False, "fitted on")):
         score(f"sheets, {kind}", labelled(data, "sheets", held_out).items())
         designs = labelled(data, "cheques", held_out)

@@ -23,6 +23,7 @@ class Glance:
     view: Pixels
     elongation: float  # the logarithm of their longer side over their shorter
     corners: Floats  # left, top, right, bottom, in the image's pixels
+    has_rows: bool  # blank paper runs across between an upper and a lower part
 
 
 def glance(pixels: Pixels, pixel_height: float = 1.0) -> Glance | None:
@@ -37,10 +38,12 @@ def glance(pixels: Pixels, pixel_height: float = 1.0) -> Glance | None:
     if marks.size == 0:
         return None
     elongation = math.log(marks.shape[1] / (marks.shape[0] * pixel_height))
+    middle = marks[len(marks) // 4 : 3 * len(marks) // 4 + 1]
+    has_rows = bool(middle.max(axis=1).min() <= MARK)
     if elongation < 0:
         marks = np.asarray(cv2.rotate(marks, cv2.ROTATE_90_CLOCKWISE))
     view = cv2.resize(cv2.resize(marks, (320, 96)), _VIEW_SIZE, interpolation=cv2.INTER_AREA)
-    return Glance(np.asarray(view), abs(elongation), corners)
+    return Glance(np.asarray(view), abs(elongation), corners, has_rows)
 
 
 def chance_of_one_signature(seen: Glance) -> float:

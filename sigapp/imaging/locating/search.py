@@ -9,13 +9,13 @@ from sigapp.imaging.locating.completion import completed
 from sigapp.imaging.locating.crop import Glance, chance_of_one_signature, glance
 from sigapp.imaging.locating.darkness import darkness, resized
 from sigapp.imaging.locating.detector import Find, area, detect, length
-from sigapp.imaging.locating.selection import across_scales, believed, confirmed, in_one_row, joined
+from sigapp.imaging.locating.selection import across_scales, believed, confirmed, joined
 from sigapp.imaging.page import Page
 from sigapp.imaging.region import Box
 
 _PAGE_SIDE, _NARROWEST, _LONGEST, _SMALLEST_VIEW = 896, 360, 2700, 200  # pixels of a view
 _TOO_LONG_FOR_A_FINER_VIEW = 140
-_CONFIDENT, _POSSIBLE, _CONCEIVABLE = 0.5, 0.1, 0.005
+_CONFIDENT, _LIKELY, _PLAUSIBLE, _POSSIBLE, _CONCEIVABLE = 0.7, 0.5, 0.08, 0.03, 0.005
 _CROP_PIXELS, _CROP_SHARE = 600_000, 0.15
 _LONGEST_SIGNATURE = 1000  # pixels: 85 mm at 300 dpi
 
@@ -26,8 +26,9 @@ def search(page: Page) -> list[tuple[Box, float]]:
     pixel_height = page.dpi[0] / page.dpi[1] if page.dpi else 1.0
     seen = glance(page.pixels, pixel_height)
     chance = chance_of_one_signature(seen) if seen else 0.0
-    finds = [] if chance > _CONFIDENT else _search_document(page.pixels, pixel_height)
-    if seen and _is_one_signature(seen, chance, finds):
+    plainly_one = seen is not None and chance > (_CONFIDENT if _is_long(seen) else _LIKELY)
+    finds = [] if plainly_one else _search_document(page.pixels, pixel_height)
+    if seen and (plainly_one or _is_one_after_all(seen, chance, finds)):
         confidence = max([chance, *(find.confidence for find in finds)])
         # A crop goes on whole, since lifting is the better judge of its faintest strokes.
         if width * height < _CROP_PIXELS or area(seen.corners) > _CROP_SHARE * width * height:
@@ -36,18 +37,18 @@ def search(page: Page) -> list[tuple[Box, float]]:
     return [(_with_margin(find.corners, width, height), find.confidence) for find in finds]
 
 
-def _is_one_signature(seen: Glance, chance: float, finds: list[Find]) -> bool:
-    """Whether all the marks are one signature, going by the glance and by the search."""
-    if chance > _CONFIDENT:
-        return True
-    if length(seen.corners) > _LONGEST_SIGNATURE:
+def _is_long(seen: Glance) -> bool:
+    return length(seen.corners) > _LONGEST_SIGNATURE
+
+
+def _is_one_after_all(seen: Glance, chance: float, finds: list[Find]) -> bool:
+    """The search may take each word of a widely spaced name for a signature, or miss them all."""
+    if _is_long(seen) or (seen.has_rows and len(finds) > 1):
         return False
     if not finds:
         return chance > _POSSIBLE
-    # The search may take each word of a widely spaced name for a signature, or miss one of them.
-    boxes = np.array([find.corners for find in finds])
-    fills_the_row = np.ptp(boxes[:, 1::2]) > 0.5 * np.ptp(seen.corners[1::2])
-    return bool(in_one_row(finds) and fills_the_row and chance > _CONCEIVABLE)
+    spanned = np.ptp([find.corners[1::2] for find in finds]) / np.ptp(seen.corners[1::2])
+    return chance > (_CONCEIVABLE if spanned > 0.5 and not seen.has_rows else _PLAUSIBLE)
 
 
 def _search_document(pixels: Pixels, pixel_height: float) -> list[Find]:
@@ -55,7 +56,7 @@ def _search_document(pixels: Pixels, pixel_height: float) -> list[Find]:
     for level, grey in enumerate(_views(pixels, pixel_height)):
         dark = darkness(grey)
         candidates, ink_chance = detect(dark)
-        finds = believed(candidates, dark)
+        finds = believed(candidates, dark, is_coarse=level > 0)
         if level:
             finds = [find for find in finds if length(find.corners) > _TOO_LONG_FOR_A_FINER_VIEW]
         if finds:

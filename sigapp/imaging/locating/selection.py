@@ -10,17 +10,18 @@ from sigapp.imaging.locating.darkness import MARK
 from sigapp.imaging.locating.detector import Find, area, length, shared_area
 
 # The confidence that a find needs, by its place.
-_AMONG_SPECIMENS, _USUAL, _BEST_IN_PRINT, _IN_PRINT, _IN_LETTERHEAD = 0.3, 0.5, 0.65, 0.82, 0.95
+_AMONG_SPECIMENS, _USUAL, _SURE = 0.25, 0.5, 0.82
+_BEST_IN_PRINT, _IN_PRINT, _UNLIKELY_IN_PRINT = 0.8, 0.93, 0.985
 _LETTERHEAD = 0.2  # of an upright page's height
 _FEWEST_SPECIMENS = 4
 _BEYOND_DOUBT = 0.97
 _WORD_GAP = 0.5  # of the longer word
 
 
-def believed(candidates: list[Find], dark: Pixels) -> list[Find]:
+def believed(candidates: list[Find], dark: Pixels, is_coarse: bool) -> list[Find]:
     """Among print, logos and pencilled notes abound; among signatures, another one is likely."""
     finds = apart([find for find in candidates if find.confidence > _AMONG_SPECIMENS])
-    sure = [find for find in finds if find.confidence > _IN_PRINT]
+    sure = [find for find in finds if find.confidence > _SURE]
     is_sheet = len(sure) >= _FEWEST_SPECIMENS
     signed = sum(np.count_nonzero(_cut(dark, find.corners) > MARK) for find in finds)
     is_printed = signed < 0.4 * np.count_nonzero(dark > MARK)
@@ -31,11 +32,11 @@ def believed(candidates: list[Find], dark: Pixels) -> list[Find]:
         if is_sheet:
             relative = length(find.corners) / np.median([length(s.corners) for s in sure])
             if 0.5 < relative < 2:
-                return _BEST_IN_PRINT if at_head else _AMONG_SPECIMENS
+                return _USUAL if at_head else _AMONG_SPECIMENS
         if not is_printed:
             return _USUAL
-        if at_head:
-            return _IN_LETTERHEAD
+        if at_head or (is_coarse and height > width):  # a logo, or a note across the page
+            return _UNLIKELY_IN_PRINT
         return _BEST_IN_PRINT if find is finds[0] else _IN_PRINT
 
     return [find for find in finds if find.confidence > needed(find)]
