@@ -70,6 +70,8 @@ def tour(folder: Path) -> None:
     save(window, "enroll")
     examine = visit(window, "Examine", sample.file)
     save(window, "document")
+    slip = next(o for o in samples if (o.writer, o.truth) == (sample.writer, "imitation"))
+    visit(window, "Examine", slip.file)
     examine.examine()
     settle()
     examine.findings.heat.next_unusual.trigger()

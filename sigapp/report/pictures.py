@@ -55,15 +55,13 @@ def _spread(ink: Ink, points: Floats, values: Floats) -> Floats:
 
 
 def _unusualness(mismatch: Floats) -> Floats:
-    return np.clip((mismatch - UNUSUAL) / (1 - UNUSUAL) * 2, 0, 1)
+    return np.asarray(np.clip((mismatch - UNUSUAL) / (1 - UNUSUAL) * 2, 0, 1))
 
 
 def _colours(mismatch: Floats) -> Floats:
     levels = np.linspace(0, 1, 256)
     table = np.column_stack([np.interp(levels, _RAMP_STOPS, channel) for channel in _RAMP.T])
-    return np.take(
-        table.astype(np.float32), (np.clip(mismatch, 0, 1) * 255).astype(np.uint8), axis=0
-    )
+    return np.asarray(table.astype(np.float32)[(np.clip(mismatch, 0, 1) * 255).astype(np.uint8)])
 
 
 def _blend(under: Floats | np.float32, over: Floats, opacity: Floats) -> Floats:

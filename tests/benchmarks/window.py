@@ -78,14 +78,19 @@ def time_start(folder: Path) -> None:
 
 
 def watch(name: str, begin) -> None:
-    """Print the longest gap between ticks of the event loop, and the most CPU it spent in one.
+    """Print the longest gap between ticks of the event loop, by three clocks.
 
-    A long gap with little CPU is a wait for the GIL, or for a core on a busy machine.
+    On a busy machine the wall clock includes waits for a core. The UI thread's CPU is its own
+    work, and the whole process's CPU is a bound on that plus any wait for the GIL.
     """
-    loop, ticks = QEventLoop(), [(time.perf_counter(), time.thread_time())]
+
+    def clocks() -> tuple[float, float, float]:
+        return time.perf_counter(), time.thread_time(), time.process_time()
+
+    loop, ticks = QEventLoop(), [clocks()]
 
     def tick() -> None:
-        ticks.append((time.perf_counter(), time.thread_time()))
+        ticks.append(clocks())
         if jobs.idle() and len(ticks) > 50:
             loop.quit()
 
@@ -95,8 +100,8 @@ def watch(name: str, begin) -> None:
     QTimer.singleShot(0, begin)
     loop.exec()
     timer.stop()
-    gap, cpu = (max(b[n] - a[n] for a, b in pairwise(ticks)) * 1000 for n in (0, 1))
-    print(f"{name:38} {ticks[-1][0] - ticks[0][0]:7.1f} s {gap:8.0f} ms {cpu:8.0f} ms", flush=True)
+    gaps = (max(b[n] - a[n] for a, b in pairwise(ticks)) * 1000 for n in range(3))
+    print(f"{name:38} {ticks[-1][0] - ticks[0][0]:7.1f} s", *(f"{gap:8.0f} ms" for gap in gaps))
 
 
 def write_inputs(folder: Path) -> None:
@@ -124,7 +129,7 @@ def time_stalls(folder: Path) -> None:
     def bring(name: str, paths: list[Path]) -> None:
         desk.go_to(name, lambda workspace: workspace.open_files(paths))
 
-    print(f"{'':38} {'lasted':>9} {'longest stall':>11} {'most CPU':>9}")
+    print(f"{'Longest stall':38} {'lasted':>9} {'wall':>11} {'UI thread':>11} {'process':>11}")
     watch("warming up", partial(application.start_warm_up, window))
     watch(f"enrolling {REFERENCES} scans", partial(bring, "Enroll", [folder / "known"]))
     for name in list(workspaces.ALL)[1:]:
@@ -134,6 +139,10 @@ def time_stalls(folder: Path) -> None:
     batch = questioned * (BATCH_ITEMS // len(questioned))
     watch(f"a batch of {len(batch)}", partial(bring, "Batch", batch))
     watch(f"searching {WRITERS:,} writers", partial(desk.sidebar.search.setText, "writer"))
+    if errors := [
+        part.banner.text() for part in (desk, *desk.built.values()) if part.banner.text()
+    ]:
+        raise SystemExit(f"The work failed, so these figures are void: {errors}")
     window.close()
     window.release()
 

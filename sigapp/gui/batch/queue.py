@@ -17,9 +17,9 @@ _COLUMNS = {
     "No.": 56,
     "Result": 350,
     "Ratio": 86,
-    "Flags": 120,
-    "File": 170,
-    "Writer": 140,
+    "Flags": 100,
+    "File": 160,
+    "Writer": 170,
     "Case": 70,
     "Your opinion": 90,
 }

@@ -62,6 +62,8 @@ class HeatTab(QWidget):
             self.tiles.set_tiles([])
             return
         self.view.show_image(study.questioned if concealed else study.heat)
+        ring = _SPOT * max(study.ink.density.shape) / 2
+        self.view.set_bounds(self.view.bounds.adjusted(-ring, -ring, ring, ring))
         self._draw_legend()
         self._legend.setVisible(not concealed)
         self.next_unusual.setEnabled(not concealed and bool(self._unusual_places(study)))
