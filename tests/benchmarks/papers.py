@@ -41,9 +41,6 @@ OTHER_POINTS = {
     "Own mu, divided by the variance": {**OWN_MU, "normalise_by": "variance"},
     "Inner grid": {"rows": (10, 50, 90), "columns": (10, 30, 50, 70, 90)},
     "Pen of 9 px": {"pen_width": 9},
-    "1 re-estimation": {"iterations": 1},
-    "8 re-estimations": {"iterations": 8},
-    "Rotation not corrected": {"correct_rotation": False},
 }
 
 
@@ -180,9 +177,9 @@ def points(folder):
     engines = {name: radon_hmm(**changes) for name, changes in (SPREADS | OTHER_POINTS).items()}
     engines |= {f"gmm, at most {count}": gmm(components=count) for count in (1, 2, 3)}
     tasks = {name: (engine, STANDARD, CORPORA) for name, engine in engines.items()}
-    few = (*SPREADS, "gmm, at most 1")
+    few = ("As shipped", "Own mu and sigma, no leave-one-out")
     tasks |= {f"3 references: {name}": (engines[name], 3, CORPORA) for name in few}
-    runs = run_all(folder, tasks, SETTLING_WRITERS, questioned=12)
+    runs = run_all(folder, tasks, SETTLING_WRITERS, questioned=10)
     rows = {name: run.rates(run.engine.score(run.measures, {})) for name, run in runs.items()}
     print_table(("", *CORPORA, "Mean"), rows)
 
