@@ -27,7 +27,8 @@ class SyntheticWriter:
         self._slant = rng.uniform(-0.1, 0.65)
         self._rise = rng.uniform(-0.02, 0.12)
         self._overlap = rng.uniform(0.85, 1.15)
-        self._x_height = min(rng.uniform(36, 46), rng.uniform(600, 720) / np.ptp(self._plan[:, 0]))
+        length = float(np.ptp(self._plan[:, 0]))
+        self._x_height = min(float(rng.uniform(36, 46)), float(rng.uniform(600, 720)) / length)
 
     def genuine(self, index: int) -> Image.Image:
         """One natural signing, as a grey scan at 300 dpi."""

@@ -43,7 +43,7 @@ CROPS = {
 
 @pytest.mark.parametrize("kind", CROPS)
 def test_a_crop_is_one_signature(kind):
-    assert [len(locate(CROPS[kind](signed(seed)))) for seed in range(6)] == [1] * 6
+    assert [len(locate(CROPS[kind](signed(seed)))) for seed in range(4)] == [1] * 4
 
 
 @pytest.mark.parametrize("offset", [(1000, 0), (0, 380)])

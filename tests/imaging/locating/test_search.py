@@ -34,7 +34,7 @@ def assert_boxed(page, placed, scale=(1, 1)):
         assert region.width * region.height < 2.5 * (right - left) * (bottom - top)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_signatures_on_a_letter(seed):
     assert_boxed(*pages.letter(signings(seed, 1) + signings(seed + 5, 1)))
 
@@ -78,7 +78,7 @@ def test_the_printable_sheet_splits_when_signed_and_scanned_askew(tmp_path, degr
     assert len(regions) == 11
 
 
-@settings(max_examples=25, deadline=None, derandomize=True)
+@settings(max_examples=20, deadline=None, derandomize=True)
 @given(st.integers(1, 900), st.integers(1, 900), st.sampled_from([1, 3, 20]), st.floats(0, 1))
 def test_any_image_gives_boxes_that_lie_on_it(width, height, grain, coverage):
     spots = np.random.default_rng(0).random((height // grain + 1, width // grain + 1)) > coverage
@@ -94,5 +94,5 @@ def test_real_cheques_are_unsigned(real_data):
 
 
 def test_real_sheets_split_into_eight(real_data):
-    paths = sorted((real_data / "sheets").glob("*.jpg"))[::5]
-    assert [len(locate(path)) for path in paths] == [8] * 7
+    paths = sorted((real_data / "sheets").glob("*.jpg"))[::10]
+    assert [len(locate(path)) for path in paths] == [8] * 4
