@@ -3,7 +3,8 @@
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 Progress = Callable[[str, int, int], None]
 """Called with (activity, done, total). It stops the work by raising `Cancelled`."""
@@ -36,6 +37,13 @@ def in_parallel(
         yield outcome
 
 
+@cache
+def _native_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
 def _on_threads(work: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[Outcome]:
     from joblib import Parallel, delayed
 
@@ -46,7 +54,8 @@ def _on_threads(work: Callable[[Item], Outcome], items: Sequence[Item]) -> Itera
         finally:
             _worker.busy = False
 
-    with warnings.catch_warnings():
+    # Threads inside each matrix product would only fight these for the cores.
+    with _native_pools().limit(limits=1, user_api="blas"), warnings.catch_warnings():
         # joblib warns of the unfinished tasks that cancelling is meant to leave.
         warnings.filterwarnings("ignore", message=".*tasks", module="joblib")
         pool = Parallel(n_jobs=-1, backend="threading", batch_size=1, return_as="generator")

@@ -24,7 +24,7 @@ from training.strokes_network import Learner
 
 ROOT = Path(__file__).parents[1]
 _FOLDS = 3
-_BALANCE = 0.6  # 0 would draw all writers equally often, and 1 all corpora
+_BALANCE = 0.85  # 0 would draw all writers equally often, and 1 all corpora
 
 
 def fit(writers: Sequence[TrainingWriter], steps: int) -> Arrays:
@@ -42,7 +42,7 @@ def fit(writers: Sequence[TrainingWriter], steps: int) -> Arrays:
     layers = [*learner.first.parameters(), *learner.second.parameters()]
     groups = [
         {"params": layers, "weight_decay": 0.05},
-        {"params": [learner.log_place_weight, learner.head], "weight_decay": 0},
+        {"params": [learner.log_place_weight], "weight_decay": 0},
     ]
     optimiser = torch.optim.AdamW(groups, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
@@ -79,7 +79,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=["shipped", "writers", "corpora"])
     parser.add_argument("corpora", nargs="+", type=Path)
-    parser.add_argument("--steps", type=int, default=3000)
+    parser.add_argument("--steps", type=int, default=2500)
     parser.add_argument("--cache", type=Path, help="a folder that keeps the traced signatures")
     parser.add_argument("--only", nargs="+", help="fit just the networks of these names")
     options = parser.parse_args()

@@ -18,8 +18,8 @@ GENUINE, FORGED, RETINAS = 5, 4, 128  # in one lesson
 
 _OTHER_PEN = 0.4  # how often a signature appears as if by another pen or scanner
 _EVEN_PEN = 0.06  # and without pressure, as from a signing pad
-_ANY_WAY_UP = 0.08
-_STRETCH, _JITTER = 0.12, 0.02
+_ANY_WAY_UP = 0.4
+_STRETCH, _TILT, _JITTER = 0.2, 0.12, 0.02
 
 Versions = tuple[Trace, Trace]
 """One signature as scanned, and as if by another pen or scanner."""
@@ -91,7 +91,7 @@ def lesson(writer: TrainingWriter, random: np.random.Generator) -> tuple[Floats,
         for kind, count in ((writer.genuine, GENUINE), (writer.forged, FORGED))
         for index in random.choice(len(kind), count, replace=len(kind) < count)
     ]
-    wide, high, slant, angle = random.normal(0, _STRETCH, 4)
+    wide, high, slant, angle = random.normal(0, [_STRETCH, _STRETCH, _STRETCH, _TILT])
     angle += 2 * np.pi * random.random() * (random.random() < _ANY_WAY_UP)
     shared = np.array([[np.exp(wide), slant], [0, np.exp(high)]])
     seen, places = [], []

@@ -18,10 +18,10 @@ from sigapp.engines.strokes.scoring import REFERENCE_SHARPNESS, STROKE_SHARPNESS
 from sigapp.engines.strokes.tracing import RADIUS
 from training.strokes_data import FORGED, GENUINE, RETINAS
 
-_HIDDEN = 192
+_HIDDEN = 128
 _COMPONENTS = 256
-_WHITENING = 0.25
-_ONE_REFERENCE_WEIGHT, _RETINA_WEIGHT = 1.0, 1.0  # of those losses, beside the main one
+_WHITENING = 0.05
+_ONE_REFERENCE_WEIGHT = 0.5  # of that loss, beside the one for several references
 _SIGNATURES = GENUINE + FORGED
 
 
@@ -39,9 +39,7 @@ class Learner(nn.Module):
         self.gains = torch.tensor(
             [1.0] * SHAPE_SIZE + [0.1] * TRAIT_COUNT + [0.5] * STYLE_SIZE + [1.0]
         )
-        self.log_place_weight = nn.Parameter(torch.tensor(-0.5))
-        # Slope and offset with one reference, the same with several, and the share of their level.
-        self.head = nn.Parameter(torch.tensor([1.0, 0.0, 1.0, 0.0, 0.6]))
+        self.log_place_weight = nn.Parameter(torch.tensor(-0.25))
         with torch.no_grad():
             self.first.weight[:SHAPE_SIZE] = 0.3 * torch.eye(SHAPE_SIZE, _COMPONENTS)
             self.first.bias[:SHAPE_SIZE] = 0
@@ -85,7 +83,8 @@ class Learner(nn.Module):
         pairs = ((forward * weights[..., None]).sum(1) + backward_means) / 2 + costs
         others = 1 - torch.eye(GENUINE)
 
-        margins = 20 * self.head[0] * (0.7 - pairs) + 5 * self.head[1]
+        # Fixed margins give every fitted network one scale, so they can share a calibration.
+        margins = 27 * (0.663 - pairs)
         one_reference = _logistic(margins[:GENUINE][others > 0], margins[GENUINE:])
 
         # Column k leaves reference k out, so that it can be questioned itself.
@@ -99,14 +98,9 @@ class Learner(nn.Module):
         distances = (there + back) / 2 + costs @ others / (GENUINE - 1)
         own = pairs[:GENUINE] * others
         level = (own.sum() - own.sum(0) - own.sum(1)) / ((GENUINE - 1) * (GENUINE - 2))
-        excess = distances - 0.62 - self.head[4] * (level - 0.62)
-        margins = 5 * self.head[3] - 30 * self.head[2] * excess
+        margins = 51 * (0.287 + 0.6 * level - distances)
         several = _logistic(margins[:GENUINE].diagonal(), margins[GENUINE:])
-
-        # At every single retina too, the writer should come closer than the imitator.
-        usual = (backward[:GENUINE] * others[..., None]).sum(0) / (GENUINE - 1)
-        by_retina = softplus(10 * (usual - backward[GENUINE:])).mean()
-        return several + _ONE_REFERENCE_WEIGHT * one_reference + _RETINA_WEIGHT * by_retina
+        return several + _ONE_REFERENCE_WEIGHT * one_reference
 
 
 def _logistic(genuine: Tensor, forged: Tensor) -> Tensor:

@@ -13,6 +13,7 @@ from sigapp.evaluation.corpus import Kind, Omission, Reason, Sample, duplicate
 from sigapp.evaluation.protocol import MIN_QUESTIONED
 from sigapp.evaluation.trials import Trials, flags_as_text
 from sigapp.imaging.ink import Signature
+from sigapp.verdict.calibration import stand_ins
 from sigapp.writer import Writer
 
 _COLUMNS = [f"trials.{column.name}" for column in fields(Trials)]
@@ -91,7 +92,8 @@ class Sitting:
             needed = f"This takes {self._count + MIN_QUESTIONED} usable genuine signatures."
             self._omit(Omission(Reason.TOO_FEW, *self._names, "", needed))
             return
-        writer = Writer([usable.pop(sample) for sample in genuine[: self._count]], checker)
+        references = [usable.pop(sample) for sample in genuine[: self._count]]
+        writer = Writer(references, checker, calibrations=stand_ins(self._rows))
         self._questioned = usable
         for engine, omissions in self._omissions.items():
             try:

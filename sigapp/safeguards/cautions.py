@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from statistics import median
 
+import numpy as np
+
 from sigapp.engines.strokes.tracing import RADIUS, trace
 from sigapp.flags import Flag
 from sigapp.imaging.ink import Ink, Medium, Signature
@@ -11,13 +13,13 @@ from sigapp.safeguards.references import ReferenceSet
 
 Caution = tuple[Flag, str]
 
-_TRACING_SHARE = 0.65  # of the gap at which the writer was ever seen to repeat themselves
-# By the number of references: the fewer, the less is known of how closely that can be.
-_WIDEST_TRACING_GAP = {1: 0.55, 2: 0.7, 3: 0.75, 4: 0.8}
-_WIDEST_TRACING_GAP_OTHERWISE = 0.85
+_TRACING_SHARE = 0.6  # of the gap at which the writer was ever seen to repeat themselves
+# Numbers of references, and the widest gap then taken for a tracing. With few of them, little is
+# known of how closely this writer can repeat a signature.
+_WIDEST_TRACING_GAPS = (1, 4, 5, 8, 12), (0.55, 0.6, 0.66, 0.85, 0.9)
 
-_LEAST_LENGTH = 6.5  # of all the strokes, in radii of the signature; a circle has 6.3
-_LEAST_RADIUS = 35.0  # in the file's own pixels; a signature some 120 px long
+_LEAST_LENGTH = 7.2  # of all the strokes, in radii of the signature; a circle has 6.3
+_LEAST_RADIUS = 45.0  # in the file's own pixels; a signature some 160 px long
 
 
 def cautions(questioned: Signature, known: ReferenceSet) -> list[Caution]:
@@ -37,7 +39,7 @@ def _copying(questioned: Signature, known: ReferenceSet) -> Iterator[Caution]:
     prints = [fingerprint(each.ink) for each in distinct]
     (gap, nearest), *others = nearest_gaps(fingerprint(questioned.ink), prints)
     repeat = min([known.closest_repeat, *(other for other, _ in others)])
-    widest = _WIDEST_TRACING_GAP.get(len(distinct), _WIDEST_TRACING_GAP_OTHERWISE)
+    widest = float(np.interp(len(distinct), *_WIDEST_TRACING_GAPS))
     name = distinct[nearest].name
     if gap < COPY_GAP:
         finding = f"is a copy or an exact tracing of the reference {name}"

@@ -13,10 +13,10 @@ SURVEY_VERSION = 1
 """Raised when `survey_references` changes, so that cached surveys are made again."""
 
 # Distances are those of the strokes engine, from one signature to one other.
-_OUTLIER_RATIO = 1.4  # times the distance that is usual among the others
-_OUTLIER_FLOOR = 0.75  # however regular the writer, this close is no outlier
-_STRANGER = 1.15  # different people's signatures are further apart than this
-_ALIKE = 0.5
+_OUTLIER_RATIO = 1.3  # times the distance that is usual among the others
+_OUTLIER_FLOOR = 0.66  # however regular the writer, this close is no outlier
+_STRANGER = 0.76  # different people's signatures are further apart than this
+_ALIKE = 0.42  # as close as the most regular writers come
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property
 from typing import Any
 
@@ -132,6 +133,14 @@ def pipeline_of(engine: Engine[Any, Any]) -> str:
 def shipped_calibration(engine_name: str) -> Calibration:
     path = resource("calibration", f"{engine_name}.json")
     return Calibration.from_json(path.read_text(encoding="utf-8"))
+
+
+def stand_ins(engines: Iterable[Engine[Any, Any]]) -> dict[str, Calibration]:
+    """The shipped fits, passed as current: for trials of engines that have no fit of their own."""
+    return {
+        engine.name: replace(shipped_calibration(engine.name), pipeline=pipeline_of(engine))
+        for engine in engines
+    }
 
 
 def support_statement(calibration: Calibration, references: int) -> str:

@@ -11,6 +11,7 @@ from sigapp.arrays import Arrays
 from sigapp.engines import DEFAULT_ENGINE, get_engine
 from sigapp.engines.base import Engine
 from sigapp.errors import InputError
+from sigapp.flags import Flag
 from sigapp.imaging.document import Source, files_in
 from sigapp.imaging.ink import Signature
 from sigapp.imaging.reading import read_signature
@@ -25,6 +26,10 @@ from sigapp.writer.result import Result
 
 AnyEngine = Engine[Any, Any]
 _DEFAULT_BAND = Band()
+_OTHER_SETTINGS = (
+    "No calibration was fitted for these settings of the engine, so the ratio is weakened; "
+    "calibrate with them."
+)
 _STALE = (
     "Your own calibration was fitted with another version or other settings, so the shipped one "
     "was used; calibrate again."
@@ -105,6 +110,8 @@ class Writer:
         stale = self._calibrations.get(chosen.name, calibration) is not calibration
         comparison = chosen.compare(self.model(chosen), signature.ink, calibration.tuning(count))
         found = cautions(signature, self._set)
+        if not calibration.is_current(chosen):
+            found.append((Flag.UNCALIBRATED, _OTHER_SETTINGS))
         flags = frozenset(flag for flag, _ in found) | signature.ink.flags
         log10_lr, verdict = judge(calibration.log10_lr(comparison.score, count), flags, self.band)
         return Result(

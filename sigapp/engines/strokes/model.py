@@ -15,7 +15,8 @@ from sigapp.engines.strokes.tracing import Trace
 from sigapp.progress import Progress, in_parallel
 
 _PANEL = 16  # each reference is compared with at most this many, so that cost stays linear
-_TYPICAL = np.array([0.7, 0.4])  # distance and slip, standing in for a lone reference's own
+# A typical writer's figures stand in for those of a lone reference.
+_TYPICAL_LEVEL, _TYPICAL_AT_A_RETINA = np.array([0.5, 0.37]), 0.66
 _BY_RETINA = ("descriptors", "weights", "places", "points")
 
 
@@ -35,7 +36,7 @@ class StrokesModel:
     def level(self) -> Floats:
         """The writer's natural variation. An odd reference or two do not move it far."""
         if not len(self.own):
-            return _TYPICAL
+            return _TYPICAL_LEVEL
         trimmed = (len(self.own) + 1) // 5
         return np.asarray(np.sort(self.own, axis=0)[trimmed : len(self.own) - trimmed].mean(axis=0))
 
@@ -104,7 +105,7 @@ def learn(network: Network, traces: Sequence[Trace], progress: Progress) -> Stro
     traces = shared_frame(network, traces)
     references = tuple(map(look, traces))
     if len(references) == 1:
-        usual = np.full(len(references[0].weights), _TYPICAL[0], np.float32)
+        usual = np.full(len(references[0].weights), _TYPICAL_AT_A_RETINA, np.float32)
         return StrokesModel(references, outline(traces), np.empty((0, 2)), usual, np.empty((1, 0)))
     panel = np.linspace(0, len(references) - 1, min(len(references), _PANEL)).round().astype(int)
     gallery = Gallery([references[index] for index in panel])

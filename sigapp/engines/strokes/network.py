@@ -10,7 +10,7 @@ from sigapp.arrays import Arrays, Floats
 from sigapp.engines.strokes.retinas import place_retinas, views
 from sigapp.engines.strokes.tracing import RADIUS, Trace
 
-SHAPE_SIZE = 64
+SHAPE_SIZE = 112
 STYLE_SIZE = 12
 TRAIT_COUNT = 2
 

@@ -15,7 +15,7 @@ _NEIGHBOUR_GAP = 12.0  # retinas further apart than this are on different stroke
 _WORST_SLIP = 8.0
 
 # Distance, slip, the references' own distance and slip, and a constant. Tuning starts from these.
-_UNTUNED = np.array([-12.0, 0.0, 6.5, 0.0, 4.6])
+_UNTUNED = np.array([-20.0, 0.0, 12.0, 0.0, 5.2])
 _PULL_TO_UNTUNED = 0.02
 
 

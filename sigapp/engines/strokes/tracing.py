@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
-from sigapp.arrays import Floats, Ints, kernel
+from sigapp.arrays import Floats, Ints, Pixels, kernel
 from sigapp.engines.base import once_per_ink
 from sigapp.imaging.ink import Ink
 
@@ -64,14 +63,33 @@ def _pressure(ink: Ink, places: Floats) -> Floats:
     Its level and its spread belong to the pen, and are divided out. Only the pattern is the
     hand's, and it shows as width when a scan is black and white.
     """
-    amounts = cv2.GaussianBlur(ink.density, (0, 0), max(0.45 * ink.pen_width, 0.7))
-    x, y = np.rint(places.T).astype(int)
-    amount = amounts[y, x].astype(np.float32)
+    amount = _blurred_at(
+        ink.density, np.rint(places).astype(np.int64), max(0.45 * ink.pen_width, 0.7)
+    )
     low, middle, high = np.sort(amount)[len(amount) * np.array([1, 2, 3]) // 4]
     pressure: Floats = (
         1 + np.tanh((amount - middle) / (0.8 * (high - low) + 0.05 * middle + 1))
     ) / 2
     return pressure
+
+
+@kernel
+def _blurred_at(image: Pixels, spots: Ints, sigma: float) -> Floats:
+    """A Gaussian blur of the image, at these few pixels only."""
+    reach = int(3 * sigma + 0.5)
+    taps = np.empty(2 * reach + 1, np.float32)
+    for index in range(len(taps)):
+        taps[index] = np.exp(-0.5 * ((index - reach) / sigma) ** 2) / (sigma * np.sqrt(2 * np.pi))
+    values = np.zeros(len(spots), np.float32)
+    for index in range(len(spots)):
+        left, top = spots[index, 0] - reach, spots[index, 1] - reach
+        across = taps[max(-left, 0) :]
+        for y in range(max(top, 0), min(top + len(taps), len(image))):
+            row, total = image[y, max(left, 0) : left + len(taps)], np.float32(0)
+            for x in range(len(row)):
+                total += across[x] * np.float32(row[x])
+            values[index] += taps[y - top] * total
+    return values
 
 
 def _radius(places: Floats, weights: Floats) -> float:

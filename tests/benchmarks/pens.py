@@ -1,0 +1,60 @@
+"""Equal error rates when only the questioned genuine signatures change pen or paper.
+
+python -m tests.benchmarks.pens $DATA --held-out training/held_out/writers.json
+"""
+
+import argparse
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageFilter, ImageOps
+from skimage.filters import threshold_otsu
+
+import sigapp
+from sigapp.evaluation.corpus import Kind, read_corpus
+from sigapp.evaluation.held_out import read_held_out
+from sigapp.evaluation.metrics import equal_error_rate
+from sigapp.evaluation.protocol import Protocol, can_supply, standard_count
+
+REDRAWN = {
+    "as scanned": lambda grey: None,
+    "2 px thicker": lambda grey: grey.filter(ImageFilter.MinFilter(3)),
+    "blue ink": lambda grey: ImageOps.colorize(grey, (20, 40, 170), "white"),
+    "toned paper": lambda grey: ImageOps.colorize(grey, "black", (225, 205, 165)),
+    "black and white": lambda grey: grey.point(
+        lambda level, cut=threshold_otsu(np.asarray(grey)): 255 * (level > cut)
+    ),
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--held-out", type=Path, required=True)
+    parser.add_argument("--writers", type=int, default=40, help="at most this many a corpus")
+    options = parser.parse_args()
+    engines = {name: n.engine for n in read_held_out(options.held_out) for name in n.writers}
+    rates = defaultdict(list)
+    for folder in sorted((options.data / "corpora").iterdir()):
+        corpus, scores = read_corpus(folder), defaultdict(list)
+        count = standard_count(corpus)
+        for each in [w for w in corpus.writers if can_supply(w, count)][: options.writers]:
+            samples = Protocol().draw(each, count)
+            engine = engines[f"{corpus.name}/{each.name}"]
+            writer = sigapp.enroll([sample.path for sample in samples[:count]], engine)
+            for sample in samples[count:]:
+                if sample.kind != Kind.GENUINE:
+                    scores["forged"].append(writer.verify(sample.path).score)
+                    continue
+                grey = Image.open(sample.path).convert("L")
+                for name, redraw in REDRAWN.items():
+                    scores[name].append(writer.verify(redraw(grey) or sample.path).score)
+        for name in REDRAWN:
+            rates[name].append(equal_error_rate(np.array(scores[name]), np.array(scores["forged"])))
+        print(corpus.name, *(f"{name} {rates[name][-1]:.1%};" for name in REDRAWN), flush=True)
+    print("mean", *(f"{name} {np.mean(rates[name]):.2%};" for name in REDRAWN))
+
+
+if __name__ == "__main__":
+    main()
