@@ -10,8 +10,9 @@ _ACTIVITY = "Preparing the engines… On the first run this takes a minute."
 def warm_up(progress: Progress) -> None:
     """Examine a synthetic signature, which compiles each kernel or loads it from disk."""
     progress(_ACTIVITY, 0, 0)
+    from sigapp.demo.pages import letter
     from sigapp.demo.synthetic import SyntheticWriter
-    from sigapp.imaging.reading import read_signature
+    from sigapp.imaging.reading import locate, read_signature
     from sigapp.writer import Writer
 
     hand = SyntheticWriter(0)
@@ -20,6 +21,7 @@ def warm_up(progress: Progress) -> None:
     for engine in ENGINES:
         progress(_ACTIVITY, 0, 0)
         writer.examine(questioned, engine)
+    locate(letter([hand.genuine(0)])[0])
     for entry in workspaces.ALL.values():
         progress(_ACTIVITY, 0, 0)
         entry.load()

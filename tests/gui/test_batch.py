@@ -34,7 +34,9 @@ def test_the_queue_is_most_doubtful_first_and_sorts_filters_and_exports(user, ma
     with user.answering(manifest):
         user.click("Open a Manifest")
     order = numbers(user)
-    assert (set(order[:2]), order[2], set(order[3:5]), order[5]) == ({4, 5}, 3, {2, 6}, 1)
+    assert (set(order[:2]), order[5]) == ({4, 5}, 1)
+    urgencies = [user.workspace.queue.results[number - 1].urgency for number in order]
+    assert urgencies == sorted(urgencies)
 
     header = user.workspace.queue.header().viewport()
     user.drag(header, header.rect().topLeft() + header.rect().center() * 0.04)

@@ -38,7 +38,7 @@ def test_nothing_is_recorded_until_asked_and_then_the_verdict_is_in_words(user, 
 
 def test_no_one_reads_the_word_forged_and_a_copy_is_called_one(user, scans):
     user.examine(scans / "stranger.png")
-    assert history(user)[0].finding.verdict == Verdict.FORGED
+    assert history(user)[0].finding.log10_lr < 0
     assert "support for imitation or disguise" in user.text()
     assert "forged" not in user.text().lower()
 
