@@ -52,7 +52,7 @@ def enroll(
     """
     place = chosen_box(box, every)
     from sigapp.imaging.reading import SeveralSignatures
-    from sigapp.library.records import counted
+    from sigapp.words import counted
 
     with open_workbench(library) as bench, progress_bar() as progress:
         try:

@@ -125,7 +125,7 @@ def backup(
 
 def check(library: LibraryOption = None) -> None:
     """Verify the audit log, the records and the originals."""
-    from sigapp.library.records import counted
+    from sigapp.words import counted
 
     with open_workbench(library, existing=True) as bench, progress_bar(kernels=False) as progress:
         inspection = bench.check(progress)

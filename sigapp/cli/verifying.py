@@ -111,8 +111,8 @@ def batch(
     """
     from dataclasses import replace
 
-    from sigapp.library.records import counted
     from sigapp.report.tables import COLUMNS
+    from sigapp.words import counted
     from sigapp.workbench import read_manifest
 
     rows = read_manifest(manifest, encoding)

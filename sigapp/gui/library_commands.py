@@ -14,8 +14,9 @@ from sigapp.gui.widgets.dialog import Dialog
 from sigapp.gui.widgets.table import Table
 from sigapp.gui.words import local_time
 from sigapp.gui.writer_commands import LIBRARY_KINDS
-from sigapp.library.records import Inspection, LogEntry, counted
+from sigapp.library.records import Inspection, LogEntry
 from sigapp.progress import Progress
+from sigapp.words import counted
 from sigapp.workbench import Workbench
 
 _PROBLEMS_SHOWN = 10

@@ -20,8 +20,9 @@ from sigapp.gui.theme import icon, theme
 from sigapp.gui.widgets.basic import column, label, named, row, search_field, tool_button
 from sigapp.gui.widgets.tiles import Index, draw_line
 from sigapp.gui.writer_commands import WriterCommands
-from sigapp.library.records import WriterRecord, counted
+from sigapp.library.records import WriterRecord
 from sigapp.progress import Progress
+from sigapp.words import counted
 
 
 def describe(writer: WriterRecord) -> str:

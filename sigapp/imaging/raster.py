@@ -148,7 +148,7 @@ def _page_frames(image: Image.Image) -> list[int]:
     """The frames that are pages, as opposed to previews, depth maps or steps of an animation."""
     if not isinstance(image, TiffImagePlugin.TiffImageFile):
         return [image.tell()]
-    frames = []
+    frames: list[int] = []
     for frame in range(2 * MAX_PAGES + 1):
         try:
             image.seek(frame)
@@ -209,7 +209,8 @@ def _array_of(image: Image.Image) -> Pixels:
     # All at once, Pillow would hold two more copies on the way.
     pixels = np.empty((image.height, image.width, 3)[: 2 + (image.mode == "RGB")], np.uint8)
     for top in range(0, image.height, 256):
-        pixels[top : top + 256] = image.crop((0, top, image.width, min(top + 256, image.height)))
+        strip = image.crop((0, top, image.width, min(top + 256, image.height)))
+        pixels[top : top + 256] = np.asarray(strip)
     return pixels
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from sigapp.flags import Flag
 from sigapp.imaging.region import Box, Edit
 from sigapp.verdict.scale import Band, Verdict
+from sigapp.words import counted
 
 WriterKey = int | str
 """A writer's id, or their name."""
@@ -162,7 +163,3 @@ class Inspection:
     documents: int
     entries: int
     head: str  # the hash of the last log entry; kept elsewhere, it vouches for all before it
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -10,8 +10,9 @@ from sigapp.library import audit, documents, integrity, schema, writers
 from sigapp.library.database import Database, connect, explained, insert, recognise, transaction
 from sigapp.library.erasure import files_of
 from sigapp.library.files import replacing
-from sigapp.library.records import WriterKey, WriterRecord, counted
+from sigapp.library.records import WriterKey, WriterRecord
 from sigapp.progress import Progress
+from sigapp.words import counted
 
 _PAGES_A_STEP = 4096
 

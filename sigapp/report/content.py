@@ -7,8 +7,9 @@ from typing import Any
 
 from sigapp.imaging.document import Document
 from sigapp.imaging.ink import Signature
-from sigapp.library.records import Examination, Finding, Item, Reference, counted
+from sigapp.library.records import Examination, Finding, Item, Reference
 from sigapp.verdict.scale import CAVEATS, MAX_LOG10_LR, PROPOSITIONS, VERBAL_SCALE, Verdict, odds
+from sigapp.words import counted
 from sigapp.writer import Result
 
 _METHODS = {

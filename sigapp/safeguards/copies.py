@@ -77,7 +77,7 @@ def fingerprint(ink: Ink) -> Fingerprint:
 
 
 def _spread(rows: Floats, most: int) -> Floats:
-    return rows[np.linspace(0, len(rows) - 1, min(most, len(rows))).astype(int)]
+    return rows.take(np.linspace(0, len(rows) - 1, min(most, len(rows))).astype(int), axis=0)
 
 
 def gap(first: Fingerprint, second: Fingerprint) -> float:

@@ -85,6 +85,6 @@ def survey_references(
     apart = np.full(len(prints), np.nan)
     if len(distinct) > 1:
         distances = np.sort(distances_among([references[index] for index in distinct]), axis=1)
-        # The lower median: a stranger cannot raise it, nor can a few strangers vouch for each other.
+        # The lower median: one stranger cannot raise it, nor can a few vouch for each other.
         apart[distinct] = distances[:, (distances.shape[1] - 2) // 2]
     return {"originals": originals, "apart": apart, "closest_repeat": np.array(closest)}

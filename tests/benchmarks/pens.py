@@ -17,14 +17,18 @@ from sigapp.evaluation.held_out import read_held_out
 from sigapp.evaluation.metrics import equal_error_rate
 from sigapp.evaluation.protocol import Protocol, can_supply, standard_count
 
+
+def black_and_white(grey):
+    levels = np.asarray(grey)
+    return Image.fromarray(levels > threshold_otsu(levels))
+
+
 REDRAWN = {
     "as scanned": lambda grey: None,
     "2 px thicker": lambda grey: grey.filter(ImageFilter.MinFilter(3)),
     "blue ink": lambda grey: ImageOps.colorize(grey, (20, 40, 170), "white"),
     "toned paper": lambda grey: ImageOps.colorize(grey, "black", (225, 205, 165)),
-    "black and white": lambda grey: grey.point(
-        lambda level, cut=threshold_otsu(np.asarray(grey)): 255 * (level > cut)
-    ),
+    "black and white": black_and_white,
 }
 
 

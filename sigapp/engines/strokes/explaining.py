@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sigapp.arrays import Floats
+from sigapp.arrays import Floats, Ints, kernel
 from sigapp.engines.strokes.evidence import Alignment
 from sigapp.engines.strokes.matching import Matches
 from sigapp.engines.strokes.model import StrokesModel
@@ -25,7 +25,9 @@ def alignments(model: StrokesModel, seen: Retinas, matches: Matches) -> tuple[Al
     # `usual` is against all the references together, which is closer than against any one.
     handicap = max(np.median(matches.backward_means) - matches.backward_means.min(), 0)
     missing = _graded(matches.backward - _usual(model) - handicap)
-    affines = _fit_affines(seen.points, gallery.points[matches.partners.T], matches.forward.T)
+    affines = _fit_affines(
+        seen.points, gallery.points, matches.partners, np.exp(-3 * matches.forward)
+    )
     return tuple(
         Alignment(
             points=model.references[index].points,
@@ -41,22 +43,42 @@ def alignments(model: StrokesModel, seen: Retinas, matches: Matches) -> tuple[Al
 
 
 def _usual(model: StrokesModel) -> Floats:
-    return _LOCAL_SHARE * model.usual + (1 - _LOCAL_SHARE) * model.usual.mean()
+    return np.asarray(_LOCAL_SHARE * model.usual + (1 - _LOCAL_SHARE) * model.usual.mean())
 
 
 def _graded(excess: Floats) -> Floats:
-    return np.clip(excess / _FULL_EXCESS, 0, 1)
+    return np.asarray(np.clip(excess / _FULL_EXCESS, 0, 1))
 
 
-def _fit_affines(points: Floats, targets: Floats, costs: Floats) -> Floats:
+@kernel
+def _fit_affines(points: Floats, targets: Floats, partners: Ints, closeness: Floats) -> Floats:
     """A 2 x 3 map for each reference, trusting close matches and then those that agree."""
-    source = np.column_stack([points, np.ones(len(points))])
-    tolerance = 0.01 * points.var(axis=0).sum() + 1
-    damping = np.diag([1e-3, 1e-3, 1e-9])
-    trust = closeness = np.exp(-3 * costs) + 1e-6
-    for _ in range(2):
-        weighted = source.T * trust[:, None]
-        maps = np.linalg.solve(weighted @ source + damping, weighted @ targets + damping[:, :2])
-        errors = source @ maps - targets
-        trust = closeness / (1 + (errors[..., 0] ** 2 + errors[..., 1] ** 2) / tolerance)
-    return maps.transpose(0, 2, 1)
+    maps = np.zeros((partners.shape[1], 2, 3))
+    for reference in range(len(maps)):
+        fit, tolerance = maps[reference], np.inf
+        for _ in range(2):
+            # Weighted sums of products of (x, y, 1, target x, target y).
+            sums = np.zeros((3, 5))
+            for index in range(len(points)):
+                x, y = np.float64(points[index, 0]), np.float64(points[index, 1])
+                partner = partners[index, reference]
+                u, v = np.float64(targets[partner, 0]), np.float64(targets[partner, 1])
+                du = fit[0, 0] * x + fit[0, 1] * y + fit[0, 2] - u
+                dv = fit[1, 0] * x + fit[1, 1] * y + fit[1, 2] - v
+                trust = (closeness[index, reference] + 1e-6) / (1 + (du * du + dv * dv) / tolerance)
+                terms = (x, y, 1.0, u, v)
+                for row in range(3):
+                    for column in range(5):
+                        sums[row, column] += trust * terms[row] * terms[column]
+            total = sums[2, 2]
+            x, y = sums[2, 0] / total, sums[2, 1] / total
+            xx, yy = sums[0, 0] / total - x * x + 1e-3, sums[1, 1] / total - y * y + 1e-3
+            xy = sums[0, 1] / total - x * y
+            for axis in range(2):
+                mean = sums[2, 3 + axis] / total
+                xt, yt = sums[0, 3 + axis] / total - x * mean, sums[1, 3 + axis] / total - y * mean
+                fit[axis, 0] = (yy * xt - xy * yt) / (xx * yy - xy * xy)
+                fit[axis, 1] = (xx * yt - xy * xt) / (xx * yy - xy * xy)
+                fit[axis, 2] = mean - fit[axis, 0] * x - fit[axis, 1] * y
+            tolerance = 0.01 * (xx + yy) + 1
+    return maps

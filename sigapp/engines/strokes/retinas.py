@@ -25,7 +25,7 @@ def place_retinas(trace: Trace, count: int | None = None, phase: float = 0.5) ->
     along = np.cumsum(trace.lengths)
     count = count or int(np.clip(along[-1] / _SPACING, 4, _MOST_RETINAS))
     stations = (np.arange(count) + phase) * along[-1] / count
-    return np.minimum(np.searchsorted(along, stations), len(along) - 1)
+    return np.asarray(np.minimum(np.searchsorted(along, stations), len(along) - 1))
 
 
 def views(trace: Trace, samples: Ints) -> Floats:

@@ -16,9 +16,10 @@ from sigapp.gui.widgets.basic import action, button, column, holder, row, tool_b
 from sigapp.gui.widgets.feedback import EmptyState
 from sigapp.gui.words import ENGINE_TITLES
 from sigapp.gui.workspace import Workspace
-from sigapp.library.records import Examination, counted
+from sigapp.library.records import Examination
 from sigapp.progress import Progress
 from sigapp.report.tables import write_table
+from sigapp.words import counted
 from sigapp.workbench import BatchResult
 
 _FILTERS = {

@@ -13,7 +13,8 @@ from sigapp.gui.widgets.dialog import Dialog
 from sigapp.gui.widgets.tiles import Tile, TileView
 from sigapp.imaging.document import Document
 from sigapp.imaging.region import Region
-from sigapp.library.records import Reference, counted
+from sigapp.library.records import Reference
+from sigapp.words import counted
 
 
 class ReviewDialog(Dialog):

@@ -11,7 +11,7 @@ from sigapp.gui.widgets.basic import card, column, holder, label, row, scrolling
 from sigapp.gui.widgets.image_view import ImageView
 from sigapp.gui.widgets.tiles import Tile, TileView
 from sigapp.gui.words import item_title, local_time
-from sigapp.library.records import counted
+from sigapp.words import counted
 from sigapp.workbench import Gallery, GalleryEntry
 
 

@@ -23,8 +23,8 @@ from sigapp.gui.workspace import Workspace
 from sigapp.gui.writer_commands import ask_new_writer
 from sigapp.imaging.document import Document, open_document
 from sigapp.imaging.region import Edit, Region
-from sigapp.library.records import counted
 from sigapp.progress import Progress
+from sigapp.words import counted
 from sigapp.workbench import Enrolment, Gallery
 
 Sources = Callable[[], Sequence[Path | Document]]  # called on the job's thread

@@ -17,8 +17,8 @@ from sigapp.gui.evaluate.chart_plot import FixedPlot
 from sigapp.gui.evaluate.work import Run
 from sigapp.gui.theme import theme
 from sigapp.gui.widgets.basic import column, label, row
-from sigapp.library.records import counted
 from sigapp.progress import Progress
+from sigapp.words import counted
 
 if TYPE_CHECKING:
     from sigapp.evaluation.ensembles import ErrorBySize

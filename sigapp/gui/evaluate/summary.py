@@ -10,7 +10,7 @@ from sigapp.evaluation import tables
 from sigapp.gui.widgets.basic import card, column, label
 from sigapp.gui.widgets.table import Table
 from sigapp.gui.words import ENGINE_TITLES
-from sigapp.library.records import counted
+from sigapp.words import counted
 
 if TYPE_CHECKING:
     from sigapp.evaluation.evaluating import Evaluation

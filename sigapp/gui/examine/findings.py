@@ -12,8 +12,9 @@ from sigapp.gui.examine.study import Study
 from sigapp.gui.widgets.basic import column, label
 from sigapp.gui.widgets.feedback import Banner
 from sigapp.gui.words import ENGINE_TITLES, local_time
-from sigapp.library.records import Examination, counted
+from sigapp.library.records import Examination
 from sigapp.verdict.scale import Verdict
+from sigapp.words import counted
 from sigapp.workbench import SecondOpinion, Workbench
 
 

@@ -11,8 +11,9 @@ from sigapp.gui.session import Session
 from sigapp.gui.widgets.basic import button, column, label, row
 from sigapp.gui.widgets.table import Table, finding_cell
 from sigapp.gui.words import OPINION_TITLES, item_title, local_time
-from sigapp.library.records import Examination, counted
+from sigapp.library.records import Examination
 from sigapp.progress import Progress
+from sigapp.words import counted
 
 _FIRST_SHOWN = 500
 

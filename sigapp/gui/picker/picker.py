@@ -17,8 +17,8 @@ from sigapp.gui.widgets.basic import column, row
 from sigapp.imaging.document import Document
 from sigapp.imaging.ink import Signature
 from sigapp.imaging.region import Box, Edit
-from sigapp.library.records import counted
 from sigapp.progress import Progress
+from sigapp.words import counted
 
 _KEPT_INK_COLOUR = "#123f9c"
 _SEARCHING = "Looking for signatures"

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QWidget
 from sigapp.gui.theme import LIGHT, theme
 from sigapp.gui.widgets.basic import button, label, row
 from sigapp.gui.widgets.dialog import Dialog
-from sigapp.library.records import counted
+from sigapp.words import counted
 
 _PAD_SIZE = QSize(720, 280)
 _PEN_WIDTH = 2.6

@@ -16,6 +16,7 @@ from sigapp.imaging.lifting.rules import find_rules
 from sigapp.imaging.lifting.stamps import find_stamp
 from sigapp.imaging.lifting.strays import intruders
 from sigapp.imaging.lifting.strokes import Strokes
+from sigapp.words import counted
 
 _TOLERABLE = 0.045  # of the signature's ink may lie in a row of print before it is clutter
 _RIVAL = 0.6  # writing in a second colour, as a share of the first, that leaves the choice open
@@ -65,10 +66,6 @@ def clean(strokes: Strokes, pixels: Pixels, reach: int) -> Cleaned:
     if amounts[second] > _RIVAL * amounts[first]:
         return chosen.troubled_by("Marks in a second colour", chosen.strokes.is_inside)
     return chosen
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _remove_rules(state: Cleaned) -> Cleaned:

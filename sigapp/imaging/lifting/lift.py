@@ -12,7 +12,7 @@ from sigapp.arrays import Bools, Floats, Pixels
 from sigapp.errors import InputError
 from sigapp.flags import Flag
 from sigapp.imaging.ink import Ink
-from sigapp.imaging.lifting.cleaning import Cleaned, clean, counted
+from sigapp.imaging.lifting.cleaning import Cleaned, clean
 from sigapp.imaging.lifting.edits import brushed
 from sigapp.imaging.lifting.filters import quantiles, widened
 from sigapp.imaging.lifting.marks import Marks
@@ -22,6 +22,7 @@ from sigapp.imaging.lifting.strokes import Strokes, trace
 from sigapp.imaging.lifting.window import LONGEST, Window, chain, open_window, resampled, shift
 from sigapp.imaging.page import Page
 from sigapp.imaging.region import Box, Edit
+from sigapp.words import counted
 
 _MARGIN = 4
 _PALE = 45  # of 255: ink this faint must at least be shaped like strokes
