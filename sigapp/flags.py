@@ -9,6 +9,7 @@ class Flag(StrEnum):
     SIMPLE = "simple"  # too little writing to carry much evidence
     LOW_RESOLUTION = "low-resolution"
     UNCALIBRATED = "uncalibrated"  # the calibration does not cover this kind of comparison
+    ONE_SITTING = "one-sitting"  # the references do not show how the writer varies between days
     DUPLICATE_REFERENCE = "duplicate-reference"
     OUTLIER_REFERENCE = "outlier-reference"
     DISCORDANT_REFERENCES = "discordant-references"  # no majority of them is of one signature

@@ -99,6 +99,11 @@ class Calibration:
     def log10_lr(self, score: float, references: int) -> float:
         return float(self.fit(references).log10_lrs(np.array([score]), references)[0])
 
+    def excused(self, score: float, references: int, allowance: float) -> float:
+        """A ratio against the writer, had the score been higher by this much in log10 odds."""
+        lenient = score + allowance / self.fit(references).curve.fall
+        return min(self.log10_lr(lenient, references), 0.0)
+
     def rates(self, references: int) -> Rates:
         """Those of the largest number of references fitted that does not exceed this one."""
         return self.cross_fitted[self._index(references)]

@@ -17,6 +17,7 @@ from sigapp.imaging.ink import Signature
 from sigapp.imaging.reading import read_signature
 from sigapp.imaging.region import Box, Edit
 from sigapp.progress import Progress, in_parallel, silent
+from sigapp.safeguards import sittings
 from sigapp.safeguards.cautions import cautions
 from sigapp.safeguards.copies import fingerprint
 from sigapp.safeguards.references import SURVEY_VERSION, ReferenceSet, survey_references
@@ -81,6 +82,7 @@ class Writer:
         self.checks = self._set.checks
         self.used = self._set.used
         self.notes = tuple(check.note for check in self.checks if check.note)
+        self.notes += (sittings.NOTE,) * sittings.one_sitting(self.used)
 
     def model(self, engine: str | AnyEngine | None = None, progress: Progress = silent) -> Any:
         chosen = self._engine(engine)
@@ -112,8 +114,12 @@ class Writer:
         found = cautions(signature, self._set)
         if not calibration.is_current(chosen):
             found.append((Flag.UNCALIBRATED, _OTHER_SETTINGS))
+        ratio = calibration.log10_lr(comparison.score, count)
+        if ratio < 0 and sittings.one_sitting(self.used, signature):
+            ratio = calibration.excused(comparison.score, count, sittings.ALLOWANCE)
+            found.append((Flag.ONE_SITTING, sittings.NOTE))
         flags = frozenset(flag for flag, _ in found) | signature.ink.flags
-        log10_lr, verdict = judge(calibration.log10_lr(comparison.score, count), flags, self.band)
+        log10_lr, verdict = judge(ratio, flags, self.band)
         return Result(
             verdict=verdict,
             score=float(comparison.score),

@@ -20,6 +20,7 @@ from sigapp.evaluation.metrics import equal_error_rate
 from sigapp.imaging.document import files_in, open_document
 from sigapp.imaging.lifting.lift import lift
 from sigapp.imaging.region import Box
+from tests.benchmarks.unseen import enroll_unseen
 
 BLACK, RED, VIOLET = (25, 25, 25), (205, 45, 55), (105, 65, 190)
 PHRASES = ("Authorised signatory", "Robert W. Henderson, Director", "For and on behalf of Acme Ltd")
@@ -108,7 +109,7 @@ def trials(data, corpus, writers):
         enrolled = 8 if corpus.name == "dutch" else 12
         if len(genuine) < enrolled + 2 or not any((folder / "forged").glob("*")):
             continue
-        writer = sigapp.enroll(genuine[:enrolled])
+        writer = enroll_unseen(corpus.name, folder.name, genuine[:enrolled])
         questioned = [(path, True) for path in genuine[enrolled:][:12]]
         questioned += [(path, False) for path in files_in([folder / "forged"])[:12]]
         first = random.integers(len(cheques))

@@ -1,6 +1,6 @@
 """Equal error rates when only the questioned genuine signatures change pen or paper.
 
-python -m tests.benchmarks.pens $DATA --held-out training/held_out/writers.json
+python -m tests.benchmarks.pens $DATA
 """
 
 import argparse
@@ -11,11 +11,10 @@ import numpy as np
 from PIL import Image, ImageFilter, ImageOps
 from skimage.filters import threshold_otsu
 
-import sigapp
 from sigapp.evaluation.corpus import Kind, read_corpus
-from sigapp.evaluation.held_out import read_held_out
 from sigapp.evaluation.metrics import equal_error_rate
 from sigapp.evaluation.protocol import Protocol, can_supply, standard_count
+from tests.benchmarks.unseen import enroll_unseen
 
 
 def black_and_white(grey):
@@ -35,18 +34,15 @@ REDRAWN = {
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--held-out", type=Path, required=True)
     parser.add_argument("--writers", type=int, default=40, help="at most this many a corpus")
     options = parser.parse_args()
-    engines = {name: n.engine for n in read_held_out(options.held_out) for name in n.writers}
     rates = defaultdict(list)
     for folder in sorted((options.data / "corpora").iterdir()):
         corpus, scores = read_corpus(folder), defaultdict(list)
         count = standard_count(corpus)
         for each in [w for w in corpus.writers if can_supply(w, count)][: options.writers]:
             samples = Protocol().draw(each, count)
-            engine = engines[f"{corpus.name}/{each.name}"]
-            writer = sigapp.enroll([sample.path for sample in samples[:count]], engine)
+            writer = enroll_unseen(corpus.name, each.name, [s.path for s in samples[:count]])
             for sample in samples[count:]:
                 if sample.kind != Kind.GENUINE:
                     scores["forged"].append(writer.verify(sample.path).score)

@@ -1,6 +1,6 @@
 """How often the safeguards catch what they should, and what they should not.
 
-python -m tests.benchmarks.safeguards $DATA [--writers 8] [--held-out FILE]
+python -m tests.benchmarks.safeguards $DATA [--writers 8]
 """
 
 import argparse
@@ -12,20 +12,16 @@ import numpy as np
 from PIL import Image
 
 import sigapp
-from sigapp.engines import get_engine
-from sigapp.evaluation import held_out
 from sigapp.evaluation.corpus import read_corpus
 from sigapp.imaging.reading import read_signature
-from sigapp.verdict.calibration import stand_ins
-from sigapp.writer import Writer
+from tests.benchmarks.unseen import enroll_unseen
 from tests.safeguards.fakes import photocopy, tracing
 
 
-def study(writer, stranger, engine, random):
+def study(writer, stranger, enroll, random):
     """Yield what was tried, and whether it happened."""
     paths = [writer.genuine[index].path for index in random.permutation(len(writer.genuine))]
     references = [read_signature(path) for path in paths[:12]]
-    enroll = partial(Writer, engine=engine, calibrations=stand_ins([engine]))
     enrolled = enroll(references)
     for check in enrolled.checks:
         yield "genuine reference left out", check.outlier
@@ -53,17 +49,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--writers", type=int, default=8)
-    parser.add_argument("--held-out", type=Path)
     options = parser.parse_args()
-    networks = held_out.read_held_out(options.held_out) if options.held_out else ()
-    engines = {name: network.engine for network in networks for name in network.writers}
     outcomes, random = defaultdict(list), np.random.default_rng(0)
     for folder in sorted((options.data / "corpora").iterdir()):
         writers = [writer for writer in read_corpus(folder).writers if len(writer.genuine) >= 12]
         for index, writer in enumerate(writers[-options.writers :]):
-            engine = engines.get(f"{folder.name}/{writer.name}", get_engine("strokes"))
+            enroll = partial(enroll_unseen, folder.name, writer.name)
             stranger = writers[-options.writers :][index - 1]
-            for name, happened in study(writer, stranger, engine, random):
+            for name, happened in study(writer, stranger, enroll, random):
                 outcomes[name].append(happened)
     for name, values in outcomes.items():
         print(f"{name}: {sum(values)} of {len(values)} ({np.mean(values):.1%})")

@@ -79,6 +79,17 @@ def test_references_split_between_two_people_support_no_verdict(references, each
         assert Flag.DISCORDANT_REFERENCES in result.flags
 
 
+def test_references_from_one_page_accuse_only_on_a_gross_difference(references, writer):
+    sheet = Writer([replace(each, sha256="one scan") for each in references])
+    assert "one page" in sheet.notes[-1]
+    doubtful = OWNER.forgery(0)
+    result = sheet.verify(doubtful)
+    assert writer.verify(doubtful).log10_lr < result.log10_lr <= 0
+    assert Flag.ONE_SITTING in result.flags
+    assert sheet.verify(STRANGER.genuine(0)).verdict == "forged"
+    assert sheet.verify(OWNER.genuine(20)).log10_lr == writer.verify(OWNER.genuine(20)).log10_lr
+
+
 def test_a_coarse_scan_weakens_the_ratio(writer):
     image = OWNER.genuine(20)
     result = writer.verify(image.reduce(6))
