@@ -19,6 +19,7 @@ _FLAG_TITLES = {
     Flag.SIMPLE: "Little writing",
     Flag.LOW_RESOLUTION: "Low resolution",
     Flag.UNCALIBRATED: "Outside the calibration",
+    Flag.ONE_SITTING: "References from one sitting",
     Flag.DUPLICATE_REFERENCE: "Duplicate reference",
     Flag.OUTLIER_REFERENCE: "Outlying reference",
     Flag.DISCORDANT_REFERENCES: "References disagree",

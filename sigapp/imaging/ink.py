@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from datetime import date
 from enum import StrEnum
 from functools import cached_property
 
@@ -53,6 +54,7 @@ class Signature:
     box: Box
     edits: tuple[Edit, ...] = ()
     medium: Medium = Medium.PAPER
+    signed_on: date | None = None
 
 
 def pack_ink(ink: Ink) -> Arrays:

@@ -1,15 +1,16 @@
 """Everything about one comparison that should weaken it, or that the examiner should know."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from statistics import median
 
 import numpy as np
 
+from sigapp.engines.strokes.evidence import StrokesEvidence
 from sigapp.engines.strokes.tracing import RADIUS, trace
 from sigapp.flags import Flag
 from sigapp.imaging.ink import Ink, Medium, Signature
 from sigapp.safeguards.copies import COPY_GAP, fingerprint, nearest_gaps
-from sigapp.safeguards.references import ReferenceSet
+from sigapp.safeguards.references import CLOSE, ReferenceSet
 
 Caution = tuple[Flag, str]
 
@@ -22,20 +23,20 @@ _LEAST_LENGTH = 7.2  # of all the strokes, in radii of the signature; a circle h
 _LEAST_RADIUS = 45.0  # in the file's own pixels; a signature some 160 px long
 
 
-def cautions(questioned: Signature, known: ReferenceSet) -> list[Caution]:
+def cautions(
+    questioned: Signature, known: ReferenceSet, against_distinct: Callable[[], StrokesEvidence]
+) -> list[Caution]:
+    """`against_distinct` compares with the outliers too, and is called only if there are any."""
     return [
         *_copying(questioned, known),
         *_thin_evidence(questioned, known),
         *_doubtful_references(known),
+        *_like_an_outlier(known, against_distinct),
     ]
 
 
 def _copying(questioned: Signature, known: ReferenceSet) -> Iterator[Caution]:
-    distinct = [
-        reference
-        for reference, check in zip(known.references, known.checks, strict=True)
-        if check.duplicate_of is None
-    ]
+    distinct = known.distinct
     prints = [fingerprint(each.ink) for each in distinct]
     (gap, nearest), *others = nearest_gaps(fingerprint(questioned.ink), prints)
     repeat = min([known.closest_repeat, *(other for other, _ in others)])
@@ -92,3 +93,19 @@ def _doubtful_references(known: ReferenceSet) -> Iterator[Caution]:
     for check in known.checks:
         if not check.used:
             yield Flag.OUTLIER_REFERENCE if check.outlier else Flag.DUPLICATE_REFERENCE, check.note
+
+
+def _like_an_outlier(
+    known: ReferenceSet, against_distinct: Callable[[], StrokesEvidence]
+) -> Iterator[Caution]:
+    """What was left out may be the writer's other form of signature, which must not accuse them."""
+    if len(known.used) == len(known.distinct):
+        return
+    evidence = against_distinct()
+    closest = known.distinct[evidence.closest]
+    if closest not in known.used and evidence.alignments[evidence.closest].distance < CLOSE:
+        note = (
+            f"This signature is most like {closest.name}, which was left out of the references. "
+            "No verdict is possible until it is known whose that is."
+        )
+        yield Flag.DISCORDANT_REFERENCES, note

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -14,8 +15,9 @@ SURVEY_VERSION = 1
 
 # Distances are those of the strokes engine, from one signature to one other.
 _OUTLIER_RATIO = 1.3  # times the distance that is usual among the others
-_OUTLIER_FLOOR = 0.66  # however regular the writer, this close is no outlier
+CLOSE = 0.66  # however regular the writer, this close is no outlier
 _STRANGER = 0.76  # different people's signatures are further apart than this
+_ISOLATION, _ENOUGH_FOR_NEIGHBOURS = 1.2, 5  # times the usual distance to the nearest other
 _ALIKE = 0.42  # as close as the most regular writers come
 
 
@@ -36,15 +38,22 @@ class ReferenceSet:
     closest_repeat: float  # the least gap between two references that were written separately
     discordant: bool  # the references disagree, and no majority says which are the writer's
 
+    @cached_property
+    def distinct(self) -> tuple[Signature, ...]:
+        """Without the repeats, but with the outliers."""
+        pairs = zip(self.references, self.checks, strict=True)
+        return tuple(each for each, check in pairs if check.duplicate_of is None)
+
     @classmethod
     def from_survey(cls, references: tuple[Signature, ...], survey: Arrays) -> "ReferenceSet":
         originals, apart = survey["originals"], survey["apart"]
         measured = apart[~np.isnan(apart)]
         usual = float(np.median(measured)) if len(measured) else 0.0
         discordant = usual > _STRANGER
-        limit = float(np.clip(_OUTLIER_RATIO * usual, _OUTLIER_FLOOR, max(_STRANGER, 1.15 * usual)))
+        limit = float(np.clip(_OUTLIER_RATIO * usual, CLOSE, max(_STRANGER, 1.15 * usual)))
         checks = []
-        for reference, original, distance in zip(references, originals, apart, strict=True):
+        rows = zip(references, originals, apart, survey["isolated"], strict=True)
+        for reference, original, distance, is_isolated in rows:
             agreement = None if np.isnan(distance) else _agreement(distance, usual, limit)
             if original >= 0:
                 note = f"{reference.name} repeats {references[original].name} and counts once."
@@ -52,12 +61,12 @@ class ReferenceSet:
             elif discordant:
                 note = f"{reference.name} is unlike the other references; check whose it is."
                 checks.append(ReferenceCheck(0.0, None, True, True, note))
-            elif distance > limit:
+            elif distance > limit or is_isolated:
                 note = (
                     f"{reference.name} is unlike the other references and is left out: it may be "
                     "another person's, a bad scan, or another form of the signature."
                 )
-                checks.append(ReferenceCheck(agreement, None, True, False, note))
+                checks.append(ReferenceCheck(min(agreement or 0, 0.45), None, True, False, note))
             else:
                 checks.append(ReferenceCheck(agreement, None, False, True, ""))
         used = tuple(each for each, check in zip(references, checks, strict=True) if check.used)
@@ -82,9 +91,18 @@ def survey_references(
         else:
             distinct.append(index)
             closest = min(closest, gap)
-    apart = np.full(len(prints), np.nan)
+    apart, isolated = np.full(len(prints), np.nan), np.zeros(len(prints), bool)
     if len(distinct) > 1:
         distances = np.sort(distances_among([references[index] for index in distinct]), axis=1)
         # The lower median: one stranger cannot raise it, nor can a few vouch for each other.
         apart[distinct] = distances[:, (distances.shape[1] - 2) // 2]
-    return {"originals": originals, "apart": apart, "closest_repeat": np.array(closest)}
+        if len(distinct) >= _ENOUGH_FOR_NEIGHBOURS:
+            # However much a writer varies, each of their signatures is close to some other.
+            nearest_other = distances[:, 0]
+            isolated[distinct] = nearest_other > max(CLOSE, _ISOLATION * np.median(nearest_other))
+    return {
+        "originals": originals,
+        "apart": apart,
+        "isolated": isolated,
+        "closest_repeat": np.array(closest),
+    }

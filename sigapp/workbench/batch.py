@@ -152,7 +152,8 @@ class Batch:
         pipeline = pipeline_of(engine_for(self._engine, conditions.settings))
         adopted = dict(conditions.calibrations).get(self._engine)
         calibration = adopted or shipped_calibration(self._engine).version
-        writer = (conditions.writer_id, conditions.references, asdict(conditions.settings.band))
+        band, dates = asdict(conditions.settings.band), str(conditions.dates)
+        writer = (conditions.writer_id, conditions.references, dates, band)
         return digest(request, document.sha256, writer, pipeline, calibration)
 
     def _finish(self, item: BatchItem, outcome: _Outcome, done: int) -> list[BatchResult]:

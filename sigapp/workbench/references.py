@@ -99,7 +99,8 @@ class References:
         old = self._roster.signatures(known.id, numbers, progress) if known else []
 
         inks, models = self._roster.caches(None)
-        enrolled = self._roster.assemble([*old, *new], chosen, adopted.items(), models, progress)
+        dated = [*old, *(replace(one, signed_on=signed_on) for one in new)]
+        enrolled = self._roster.assemble(dated, chosen, adopted.items(), models, progress)
         enrolled.model(trained, progress)
         for signature in new:
             cache_ink(inks, signature)

@@ -6,7 +6,8 @@ import hashlib
 import sqlite3
 import threading
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -38,6 +39,7 @@ class Conditions:
     references: tuple[int, ...]
     settings: Settings
     calibrations: tuple[tuple[str, str], ...]  # (engine, JSON)
+    dates: tuple[date | None, ...]  # of all the writer's references
     name: str = field(compare=False)
 
     @classmethod
@@ -45,7 +47,8 @@ class Conditions:
         writer = writers.get(db, key)
         adopted = tuple(settings.calibrations(db).items())
         numbers = references.in_force(db, writer.id)
-        return cls(writer.id, numbers, settings.load(db), adopted, writer.name)
+        dates = tuple(reference.signed_on for reference in references.of(db, writer.id))
+        return cls(writer.id, numbers, settings.load(db), adopted, dates, writer.name)
 
 
 @dataclass
@@ -112,10 +115,10 @@ class Roster:
         from sigapp.imaging.ink import Medium, Signature, unpack_ink
 
         with self._database.reading() as db:
-            items = {found.number: found.item for found in references.of(db, writer_id)}
+            stored = {found.number: found for found in references.of(db, writer_id)}
         inks, _ = self.caches(writer_id)
         document, signatures = None, []
-        for done, item in enumerate(items[number] for number in numbers):
+        for done, item in enumerate(stored[number].item for number in numbers):
             progress("Loading the references", done, len(numbers))
             if arrays := inks.get(_ink_key(item)):
                 ink, medium = unpack_ink(arrays), Medium(arrays["medium"].item())
@@ -126,7 +129,8 @@ class Roster:
                 document = self.document(item.sha256, item.file)
             signatures.append(lift_again(document, item))
             cache_ink(inks, signatures[-1])
-        return signatures
+        dated = zip(signatures, numbers, strict=True)
+        return [replace(each, signed_on=stored[number].signed_on) for each, number in dated]
 
     def document(self, sha256: str, name: str) -> Document:
         from sigapp.imaging.document import Document

@@ -68,7 +68,9 @@ class Writer:
         self._models: dict[tuple[object, ...], Any] = {}
         self._training = threading.Lock()
 
-        strokes = self.engine if self.engine.name == "strokes" else get_engine("strokes")
+        self._strokes = strokes = (
+            self.engine if self.engine.name == "strokes" else get_engine("strokes")
+        )
 
         def survey() -> Arrays:
             return survey_references(
@@ -111,7 +113,7 @@ class Writer:
         calibration = self.calibration(chosen)
         stale = self._calibrations.get(chosen.name, calibration) is not calibration
         comparison = chosen.compare(self.model(chosen), signature.ink, calibration.tuning(count))
-        found = cautions(signature, self._set)
+        found = cautions(signature, self._set, lambda: self._against_distinct(signature))
         if not calibration.is_current(chosen):
             found.append((Flag.UNCALIBRATED, _OTHER_SETTINGS))
         ratio = calibration.log10_lr(comparison.score, count)
@@ -142,6 +144,10 @@ class Writer:
         chosen = self._engine(engine)
         own = self._calibrations.get(chosen.name)
         return own if own and own.is_current(chosen) else shipped_calibration(chosen.name)
+
+    def _against_distinct(self, signature: Signature) -> Any:
+        model = self._trained(self._strokes, self._set.distinct, silent)
+        return self._strokes.compare(model, signature.ink, {}).evidence
 
     def _engine(self, engine: str | AnyEngine | None) -> AnyEngine:
         if engine is None or engine == self.engine.name:

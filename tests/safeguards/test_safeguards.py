@@ -66,7 +66,12 @@ def test_another_persons_references_do_not_let_them_in(references, own, foreign)
     writer = Writer([*references[:own], *intruders])
     assert [check.outlier for check in writer.checks] == [False] * own + [True] * foreign
     assert len(writer.notes) == foreign
-    assert writer.verify(STRANGER.genuine(5)).verdict == "forged"
+    # It might be the writer's other form of signature, so neither is it called an imitation.
+    result = writer.verify(STRANGER.genuine(5))
+    assert result.verdict == "inconclusive"
+    assert "left out of the references" in result.notes[-1]
+    assert writer.verify(SyntheticWriter(3).genuine(0)).verdict == "forged"
+    assert writer.verify(OWNER.genuine(20)).log10_lr > 0
 
 
 @pytest.mark.parametrize("each", [1, 3])

@@ -33,6 +33,16 @@ def test_a_reference_keeps_its_original_date_and_source(bench, tmp_path):
     assert bench.references.document(added.item.sha256, "x").data == png(0, 4)
 
 
+def test_references_of_one_day_count_as_one_sitting(bench):
+    def is_noted():
+        return any("one day" in note for note in bench.references.gallery(ANA).notes)
+
+    assert not is_noted()
+    for reference in bench.references.of(ANA):
+        bench.references.describe(ANA, reference.number, date(2024, 3, 4), "")
+    assert is_noted()
+
+
 def test_enrolling_a_folder_again_adds_only_what_is_new(bench, tmp_path):
     for index in range(2, 5):
         scan(tmp_path, 0, index)

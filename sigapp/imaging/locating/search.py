@@ -48,7 +48,9 @@ def _is_one_after_all(seen: Glance, chance: float, finds: list[Find]) -> bool:
     if not finds:
         return chance > _POSSIBLE
     spanned = np.ptp([find.corners[1::2] for find in finds]) / np.ptp(seen.corners[1::2])
-    return chance > (_CONCEIVABLE if spanned > 0.5 and not seen.has_rows else _PLAUSIBLE)
+    # A lone find may be one stroke of a large character, and a fragment would look forged.
+    in_one_row = (spanned > 0.5 or len(finds) == 1) and not seen.has_rows
+    return chance > (_CONCEIVABLE if in_one_row else _PLAUSIBLE)
 
 
 def _search_document(pixels: Pixels, pixel_height: float) -> list[Find]:
