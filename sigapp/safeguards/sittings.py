@@ -9,9 +9,9 @@ ALLOWANCE = 3.5
 """How much of the evidence against, in log10 odds, another day and pen alone can produce."""
 
 NOTE = (
-    "The references are from one page or one day, so they do not show how this writer varies from day to "
-    "day. Only a gross difference can then count against a signature; add references from other "
-    "days for a firmer result."
+    "The references are from one page or one day, so they do not show how this writer varies from "
+    "day to day. Only a gross difference can then count against a signature; add references from "
+    "other days for a firmer result."
 )
 
 _NEARLY_ALL = 0.8

@@ -110,7 +110,9 @@ class EnrollWorkspace(Workspace):
                     for one in images
                 ]
 
-            self._enrolling.start(whole_pads, partial(self._store, writer), "Reading")
+            # The date tells the safeguards that these were signed in one sitting.
+            store = partial(self._store, writer, signed_on=date.today())
+            self._enrolling.start(whole_pads, store, "Reading")
 
         self._with_writer(
             lambda writer: PadDialog(self, partial(take, writer), several=True).open()
@@ -134,13 +136,21 @@ class EnrollWorkspace(Workspace):
 
         self._enrolling.start(lambda progress: read_intake(sources(), progress), review, "Reading")
 
-    def _store(self, writer: str, regions: Sequence[Region], edits: Sequence[Edit] = ()) -> None:
+    def _store(
+        self,
+        writer: str,
+        regions: Sequence[Region],
+        edits: Sequence[Edit] = (),
+        signed_on: date | None = None,
+    ) -> None:
         bench = self.session.workbench
 
         def enroll(progress: Progress) -> Enrolment:
             # By id, so that a writer renamed or erased meanwhile is not created afresh.
             key = bench.writers.get(writer).id
-            return bench.references.add(key, regions, edits=edits, progress=progress)
+            return bench.references.add(
+                key, regions, edits=edits, signed_on=signed_on, progress=progress
+            )
 
         self._enrolling.start(enroll, self._enrolled, "Enrolling")
 
