@@ -3,7 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from PySide6 import QtCore, QtGui, QtWidgets
+
 from sigapp.gui.workspace import Workspace
+
+# PySide builds each class on first use, and a job's thread can meet one that is half built.
+for _module in (QtCore, QtGui, QtWidgets):
+    for _name in dir(_module):
+        getattr(_module, _name)
 
 
 @dataclass(frozen=True)
