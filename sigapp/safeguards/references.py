@@ -99,7 +99,8 @@ def survey_references(
         if len(distinct) >= _ENOUGH_FOR_NEIGHBOURS:
             # However much a writer varies, each of their signatures is close to some other.
             nearest_other = distances[:, 0]
-            isolated[distinct] = nearest_other > max(CLOSE, _ISOLATION * np.median(nearest_other))
+            usual = float(np.median(nearest_other))
+            isolated[distinct] = nearest_other > max(CLOSE, _ISOLATION * usual)
     return {
         "originals": originals,
         "apart": apart,

@@ -33,6 +33,8 @@ CAVEATS = (
     "A copy or tracing of a genuine signature that the library has never seen may pass as genuine.",
     "The ratio was fitted on other writers and their imitators. It holds as far as this case "
     "resembles theirs.",
+    "References from one sitting understate how a writer varies: an honest signature of another "
+    "day, or with another pen, can then look imitated far more often than the stated rates.",
 )
 
 # The share of the log ratio that a flag leaves: (for a genuine signature, against one).
