@@ -14,10 +14,10 @@ DEFAULT_ENGINE = ENGINES[0]
 
 
 @cache
-def get_engine(name: str) -> "Engine[Any, Any]":
+def get_engine(name: str) -> "Engine[Any]":
     """The engine with its default settings. Each folder's `engine.py` provides `create`."""
     if name not in ENGINES:
         raise InputError(f"There is no engine '{name}'; choose from {', '.join(ENGINES)}.")
     module = import_module(f"sigapp.engines.{name.replace('-', '_')}.engine")
-    engine: Engine[Any, Any] = module.create()
+    engine: Engine[Any] = module.create()
     return engine

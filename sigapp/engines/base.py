@@ -38,19 +38,12 @@ class Comparison:
     evidence: Any  # the engine's own record of what it saw, for the window and the report
 
 
-class Engine(ABC, Generic[Features, Model]):
+class Engine(ABC, Generic[Model]):
     """A way of comparing signatures. Its methods may be called from several threads at once."""
 
     name: str
     version: str  # changes whenever the scores do, the settings included
     min_references: int
-
-    def __init__(self) -> None:
-        self.features = once_per_ink(self.describe)
-
-    @abstractmethod
-    def describe(self, ink: Ink) -> Features:
-        """Everything that depends on one signature alone; `features` remembers it."""
 
     @abstractmethod
     def train(self, references: Sequence[Ink], progress: Progress = silent) -> Model: ...

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sigapp.arrays import Floats, Ints, kernel
+from sigapp.engines.base import once_per_ink
 from sigapp.imaging.ink import Ink
 
 _STEPS_ACROSS = 200  # about as many points lie along a stroke that crosses the whole signature
@@ -68,6 +69,7 @@ def _pool(pixels: Ints, height: int, width: int, cell: float) -> Floats:
     return pooled[:count]
 
 
+@once_per_ink
 def trace_of(ink: Ink) -> Trace:
     """The thinned strokes in the ink's own pixels, sampled equally finely at any resolution."""
     pixels = ink.centre_line.astype(np.int32)

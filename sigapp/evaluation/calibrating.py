@@ -33,7 +33,7 @@ class Calibrated:
 
 def calibrate(
     study: Study,
-    engines: Sequence[Engine[Any, Any]],
+    engines: Sequence[Engine[Any]],
     counts: Sequence[int] = COUNTS,
     *,
     false_accepts: float | None = None,
@@ -63,13 +63,13 @@ def calibrate(
     return results
 
 
-def probe_scores(engine: Engine[Any, Any], fit: Fit) -> tuple[float, ...]:
+def probe_scores(engine: Engine[Any], fit: Fit) -> tuple[float, ...]:
     return tuple(round(float(comparison.score), 5) for comparison in probe(engine, fit.tuning))
 
 
 def _calibration(
     study: Study,
-    engine: Engine[Any, Any],
+    engine: Engine[Any],
     scored: dict[int, Scored],
     false_accepts: float | None,
     progress: Progress,
@@ -120,7 +120,7 @@ def _rates(outcomes: Outcomes, count: int) -> Rates:
     )
 
 
-def _drift(engine: Engine[Any, Any], fit: Fit, trials: Trials, count: int, other: Trials) -> float:
+def _drift(engine: Engine[Any], fit: Fit, trials: Trials, count: int, other: Trials) -> float:
     """How far scores near the neutral one move at another count, under this fit's tuning."""
     if count == fit.references:
         return 0.0

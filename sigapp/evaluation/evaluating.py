@@ -46,7 +46,7 @@ class Evaluation:
 
 def evaluate(
     study: Study,
-    engines: Sequence[Engine[Any, Any]],
+    engines: Sequence[Engine[Any]],
     references: Sequence[int | None] = (None,),
     *,
     mode: Fitting = Fitting.IN_FORCE,
@@ -104,7 +104,7 @@ def evaluate(
 
 
 def _in_force(
-    engine: Engine[Any, Any], calibrations: Mapping[str, Calibration], notes: list[str]
+    engine: Engine[Any], calibrations: Mapping[str, Calibration], notes: list[str]
 ) -> Calibration:
     own = calibrations.get(engine.name)
     if own and own.is_current(engine):
@@ -115,7 +115,7 @@ def _in_force(
 
 
 def _outcomes(
-    engine: Engine[Any, Any],
+    engine: Engine[Any],
     scored: Mapping[int, Scored],
     counts: Mapping[str, int],
     judge: Calibration | Fitting,

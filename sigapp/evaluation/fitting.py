@@ -27,7 +27,7 @@ Split = tuple[Bools, Bools]
 
 
 def fit(
-    engine: Engine[Any, Any], trials: Trials, references: int, false_accepts: float | None = None
+    engine: Engine[Any], trials: Trials, references: int, false_accepts: float | None = None
 ) -> Fit:
     if not _can_fit(trials):
         raise InputError(too_few_writers(trials.corpora, engine, references))
@@ -47,7 +47,7 @@ def _can_fit(trials: Trials) -> bool:
     return trials[trials.of(Kind.SKILLED)].writer_count >= MIN_WRITERS - 1
 
 
-def too_few_writers(corpora: Sequence[str], engine: Engine[Any, Any], references: int) -> str:
+def too_few_writers(corpora: Sequence[str], engine: Engine[Any], references: int) -> str:
     return (
         f"{', '.join(corpora) or 'The corpus'}: too few writers to fit {engine.name} on; it takes "
         f"{MIN_WRITERS}, each with forgeries and {references + MIN_QUESTIONED} genuine signatures."
@@ -70,7 +70,7 @@ def _balanced_rows(trials: Trials) -> Ints:
 
 
 def judged(
-    engine: Engine[Any, Any], trials: Trials, fit_for: Callable[[int], Fit], band: Band
+    engine: Engine[Any], trials: Trials, fit_for: Callable[[int], Fit], band: Band
 ) -> Outcomes:
     """What `Writer.examine` says of each trial, given the fit for each number of references."""
     scores, ratios = np.zeros((2, len(trials)))
@@ -110,7 +110,7 @@ def by_corpus(trials: Trials) -> Iterator[Split]:
 
 
 def cross_fitted(
-    engine: Engine[Any, Any],
+    engine: Engine[Any],
     trials: Trials,
     references: int,
     splits: list[Split],

@@ -15,7 +15,7 @@ ENGINE = "strokes"
 @dataclass(frozen=True, eq=False)
 class Network:
     name: str
-    engine: Engine[Any, Any]
+    engine: Engine[Any]
     writers: frozenset[str]  # each as CORPUS/WRITER
 
 

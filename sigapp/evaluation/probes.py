@@ -14,7 +14,7 @@ _PAGE = Box(0, 0, 640, 260)
 _OVERSAMPLING = 3
 
 
-def probe(engine: Engine[Any, Any], tuning: Tuning) -> list[Comparison]:
+def probe(engine: Engine[Any], tuning: Tuning) -> list[Comparison]:
     """A close, a fair and a poor likeness, each compared with the same references."""
     model = engine.train([_scribble(variant, 1) for variant in range(5)])
     return [engine.compare(model, _scribble(5, size), tuning) for size in (1, 2, 5)]

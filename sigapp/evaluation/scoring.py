@@ -22,7 +22,7 @@ from sigapp.imaging.reading import read_signature
 from sigapp.progress import Progress, in_parallel, silent
 from sigapp.verdict.calibration import pipeline_of
 
-Task = tuple[Engine[Any, Any], int]
+Task = tuple[Engine[Any], int]
 """An engine and a number of references."""
 
 
@@ -109,7 +109,7 @@ class _CorpusScorer:
             return []
         return protocol.draw(writer, count) + protocol.random_forgeries(writer, self._strangers)
 
-    def _hold(self, sittings: list[Sitting], checker: Engine[Any, Any], progress: Progress) -> None:
+    def _hold(self, sittings: list[Sitting], checker: Engine[Any], progress: Progress) -> None:
         def read(sample: Sample) -> Reading:
             return self._read_stranger(sample) if sample.kind == Kind.RANDOM else _read(sample)
 
@@ -131,7 +131,7 @@ def _read(sample: Sample) -> Reading:
 
 
 def _key(
-    engines: Sequence[Engine[Any, Any]], labels: tuple[object, ...], samples: Sequence[Sample]
+    engines: Sequence[Engine[Any]], labels: tuple[object, ...], samples: Sequence[Sample]
 ) -> str:
     contents = [(sample.file, sample.kind.value, sample.sha256) for sample in samples]
     versions = [(pipeline_of(engine), _behaviour(engine)) for engine in engines]
@@ -140,6 +140,6 @@ def _key(
 
 
 @cache
-def _behaviour(engine: Engine[Any, Any]) -> str:
+def _behaviour(engine: Engine[Any]) -> str:
     """Differs for other weights or other code, even under the same version."""
     return str([comparison.measures.round(4).tolist() for comparison in probe(engine, {})])

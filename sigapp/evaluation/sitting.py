@@ -74,17 +74,17 @@ class Sitting:
         writer: str,
         references: int,
         samples: Sequence[Sample],
-        engines: Sequence[Engine[Any, Any]],
+        engines: Sequence[Engine[Any]],
     ) -> None:
         self.samples = samples
         self._names, self._count = (corpus, writer), references
-        self._rows: dict[Engine[Any, Any], dict[Sample, tuple[object, ...]]]
+        self._rows: dict[Engine[Any], dict[Sample, tuple[object, ...]]]
         self._rows = {engine: {} for engine in engines}
-        self._omissions: dict[Engine[Any, Any], list[Omission]] = {engine: [] for engine in engines}
-        self._trained: list[tuple[Writer, Engine[Any, Any]]] = []
+        self._omissions: dict[Engine[Any], list[Omission]] = {engine: [] for engine in engines}
+        self._trained: list[tuple[Writer, Engine[Any]]] = []
         self._questioned: dict[Sample, Signature] = {}
 
-    def enroll(self, readings: Mapping[Sample, Reading], checker: Engine[Any, Any]) -> None:
+    def enroll(self, readings: Mapping[Sample, Reading], checker: Engine[Any]) -> None:
         """`checker` is the strokes engine, which vets the references for every engine."""
         usable = self._usable(readings)
         genuine = [sample for sample in usable if sample.kind == Kind.GENUINE]
@@ -114,7 +114,7 @@ class Sitting:
                 seen = len(result.references), flags_as_text(result.flags), result.measures
                 self._rows[engine][sample] = (sample.file, sample.kind.value, *seen)
 
-    def scored(self, engine: Engine[Any, Any], network: str) -> Scored:
+    def scored(self, engine: Engine[Any], network: str) -> Scored:
         made = self._rows[engine]
         rows = [(*self._names, network, *made[each]) for each in self.samples if each in made]
         trials = Trials(*map(np.array, zip(*rows, strict=True))) if rows else None

@@ -87,7 +87,7 @@ class Calibration:
         names = ", ".join(fitted.name for fitted in self.sets)
         return f"{sum(fitted.writers for fitted in self.sets)} writers of {names}"
 
-    def is_current(self, engine: Engine[Any, Any]) -> bool:
+    def is_current(self, engine: Engine[Any]) -> bool:
         return (self.engine, self.pipeline) == (engine.name, pipeline_of(engine))
 
     def fit(self, references: int) -> Fit:
@@ -129,7 +129,7 @@ class Calibration:
             raise InputError("The calibration is damaged; fit it again or remove it.") from error
 
 
-def pipeline_of(engine: Engine[Any, Any]) -> str:
+def pipeline_of(engine: Engine[Any]) -> str:
     """Names all the code between a file and this engine's score."""
     return f"lift {imaging.LIFT_VERSION}, {engine.name} {engine.version}"
 
@@ -140,7 +140,7 @@ def shipped_calibration(engine_name: str) -> Calibration:
     return Calibration.from_json(path.read_text(encoding="utf-8"))
 
 
-def stand_ins(engines: Iterable[Engine[Any, Any]]) -> dict[str, Calibration]:
+def stand_ins(engines: Iterable[Engine[Any]]) -> dict[str, Calibration]:
     """The shipped fits, passed as current: for trials of engines that have no fit of their own."""
     return {
         engine.name: replace(shipped_calibration(engine.name), pipeline=pipeline_of(engine))

@@ -174,14 +174,14 @@ def parse_calibrations(texts: Iterable[tuple[str, str]]) -> dict[str, Calibratio
     return {engine: Calibration.from_json(text) for engine, text in texts}
 
 
-def engine_for(name: str, chosen: Settings) -> Engine[Any, Any]:
+def engine_for(name: str, chosen: Settings) -> Engine[Any]:
     if name == "gmm" and chosen.gmm_components:
         return _mixture_engine(chosen.gmm_components)
     return get_engine(name)
 
 
 @cache
-def _mixture_engine(components: int) -> Engine[Any, Any]:
+def _mixture_engine(components: int) -> Engine[Any]:
     from sigapp.engines.gmm.engine import create
 
     return create(components=components)

@@ -25,7 +25,7 @@ from sigapp.verdict.calibration import Calibration, shipped_calibration
 from sigapp.verdict.scale import Band, judge
 from sigapp.writer.result import Result
 
-AnyEngine = Engine[Any, Any]
+AnyEngine = Engine[Any]
 _DEFAULT_BAND = Band()
 _OTHER_SETTINGS = (
     "No calibration was fitted for these settings of the engine, so the ratio is weakened; "

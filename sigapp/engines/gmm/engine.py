@@ -13,7 +13,7 @@ from sigapp.engines.gmm.features import FEATURES, measure, to_model_scale
 from sigapp.engines.gmm.model import Density, GmmModel
 from sigapp.engines.gmm.orientation import likely_rotations, outline, reference_rotations
 from sigapp.engines.gmm.settings import Settings
-from sigapp.engines.trace import Trace, trace_of
+from sigapp.engines.trace import trace_of
 from sigapp.errors import InputError
 from sigapp.imaging.ink import Ink
 from sigapp.progress import Progress, silent
@@ -21,37 +21,33 @@ from sigapp.progress import Progress, silent
 _REVISION = 2
 
 
-class GmmEngine(Engine[Trace, GmmModel]):
+class GmmEngine(Engine[GmmModel]):
     name = "gmm"
     min_references = 3
 
     def __init__(self, settings: Settings) -> None:
-        super().__init__()
         self.settings = settings
         self.version = f"{_REVISION}-{crc32(repr(settings).encode()):08x}"
-
-    def describe(self, ink: Ink) -> Trace:
-        return trace_of(ink)
 
     def train(self, references: Sequence[Ink], progress: Progress = silent) -> GmmModel:
         if len(references) < self.min_references:
             raise InputError(f"Engine {self.name} needs {self.min_references} references or more.")
-        rotations = reference_rotations([outline(self.features(ink)) for ink in references])
+        rotations = reference_rotations([outline(trace_of(ink)) for ink in references])
         samples, outlines = [], []
         for ink, rotation in zip(references, rotations, strict=True):
-            upright = self.features(ink).turned(-rotation)
+            upright = trace_of(ink).turned(-rotation)
             samples.append(to_model_scale(measure(upright, ink.dpi, self.settings)))
             outlines.append(outline(upright))
             progress("Measuring the references", len(samples), len(references))
         return GmmModel(np.array(samples), np.mean(outlines, axis=0), self.settings)
 
     def compare(self, model: GmmModel, questioned: Ink, tuning: Tuning) -> Comparison:
-        rotations = likely_rotations(outline(self.features(questioned)), model.outline)
+        rotations = likely_rotations(outline(trace_of(questioned)), model.outline)
         readings = [self._read(model, questioned, rotation) for rotation in rotations]
         return max(readings, key=lambda reading: reading.score)
 
     def _read(self, model: GmmModel, questioned: Ink, rotation: float) -> Comparison:
-        upright = self.features(questioned).turned(-rotation)
+        upright = trace_of(questioned).turned(-rotation)
         values = to_model_scale(measure(upright, questioned.dpi, self.settings))
         profile = model.profile_for(values)
         log_likelihood = profile.density.log_likelihood(values)

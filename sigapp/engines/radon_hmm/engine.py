@@ -25,27 +25,23 @@ from sigapp.progress import Progress, silent
 _REVISION = 2
 
 
-class RadonHmmEngine(Engine[Trace, RadonModel]):
+class RadonHmmEngine(Engine[RadonModel]):
     """Its measures are the retinas' z-scores, and its tuning is the selected ensemble."""
 
     name = "radon-hmm"
     min_references = 3
 
     def __init__(self, settings: Settings) -> None:
-        super().__init__()
         self.settings = settings
         self.version = f"{_REVISION}-{crc32(repr(settings).encode()):08x}"
-
-    def describe(self, ink: Ink) -> Trace:
-        return trace_of(ink)
 
     def train(self, references: Sequence[Ink], progress: Progress = silent) -> RadonModel:
         if len(references) < self.min_references:
             raise InputError(f"Engine {self.name} needs {self.min_references} references or more.")
-        return train_model([self.features(ink) for ink in references], self.settings, progress)
+        return train_model([trace_of(ink) for ink in references], self.settings, progress)
 
     def compare(self, model: RadonModel, questioned: Ink, tuning: Tuning) -> Comparison:
-        trace = self.features(questioned)
+        trace = trace_of(questioned)
         ensemble = Ensemble.from_tuning(tuning, self.settings)
         rotations = [0.0]
         if self.settings.correct_rotation:

@@ -14,22 +14,18 @@ from sigapp.engines.strokes.explaining import alignments, mismatch
 from sigapp.engines.strokes.model import StrokesModel, best_fit, learn
 from sigapp.engines.strokes.network import Network
 from sigapp.engines.strokes.orientation import candidate_angles
-from sigapp.engines.strokes.tracing import Trace, trace
+from sigapp.engines.strokes.tracing import trace
 from sigapp.imaging.ink import Ink
 from sigapp.progress import Progress, silent
 
 
-class StrokesEngine(Engine[Trace, StrokesModel]):
+class StrokesEngine(Engine[StrokesModel]):
     name = "strokes"
     min_references = 1
 
     def __init__(self, network: Network) -> None:
-        super().__init__()
         self.network = network
         self.version = f"2-{network.digest}"
-
-    def describe(self, ink: Ink) -> Trace:
-        return trace(ink)
 
     def train(self, references: Sequence[Ink], progress: Progress = silent) -> StrokesModel:
         return learn(self.network, [trace(ink) for ink in references], progress)
