@@ -24,16 +24,17 @@ class Glance:
     elongation: float  # the logarithm of their longer side over their shorter
     corners: Floats  # left, top, right, bottom, in the image's pixels
     has_rows: bool  # blank paper runs across between an upper and a lower part
+    pieces: int  # how many separate marks there are, specks aside
 
 
 def glance(pixels: Pixels, pixel_height: float = 1.0) -> Glance | None:
     """None for blank paper. `pixel_height` is relative to a pixel's width."""
-    marks, corners = _marks(pixels)
+    marks, corners, pieces = _marks(pixels)
     if 0 < max(marks.shape) < _VIEW_SIZE[0] / 2 and max(pixels.shape) > _GLANCE_SIDE:
         # They are small on the image, so look again, closer.
         margin = np.ptp(corners.reshape(2, 2), axis=0).max() / 4
         left, top, right, bottom = (corners + margin * np.array([-1, -1, 1, 1])).clip(0).astype(int)
-        marks, corners = _marks(pixels[top:bottom, left:right])
+        marks, corners, pieces = _marks(pixels[top:bottom, left:right])
         corners = corners + np.array([left, top, left, top])
     if marks.size == 0:
         return None
@@ -43,7 +44,7 @@ def glance(pixels: Pixels, pixel_height: float = 1.0) -> Glance | None:
     if elongation < 0:
         marks = np.asarray(cv2.rotate(marks, cv2.ROTATE_90_CLOCKWISE))
     view = cv2.resize(cv2.resize(marks, (320, 96)), _VIEW_SIZE, interpolation=cv2.INTER_AREA)
-    return Glance(np.asarray(view), abs(elongation), corners, has_rows)
+    return Glance(np.asarray(view), abs(elongation), corners, has_rows, pieces)
 
 
 def chance_of_one_signature(seen: Glance) -> float:
@@ -55,13 +56,14 @@ def chance_of_one_signature(seen: Glance) -> float:
     return float(probability(dense(net, "head", dense(net, "hidden", summary).clip(0)))[0])
 
 
-def _marks(pixels: Pixels) -> tuple[Pixels, Floats]:
-    """The reduced darkness within the bounds of everything but specks, and those bounds."""
+def _marks(pixels: Pixels) -> tuple[Pixels, Floats, int]:
+    """The reduced darkness within the bounds of all marks but specks, those bounds, and a count."""
     dark = darkness(halved(pixels, _GLANCE_SIDE))
     marks = Marks.of(dark > MARK, dark)
     edges = marks.edges[:, marks.extent >= _SPECK]
     if edges.size == 0:
-        return dark[:0, :0], np.zeros(4)
+        return dark[:0, :0], np.zeros(4), 0
     (left, top), (right, bottom) = edges[:2].min(axis=1), edges[2:].max(axis=1)
     reduction = 2.0 ** round(math.log2(max(pixels.shape[:2]) / max(dark.shape)))
-    return dark[top:bottom, left:right], np.array([left, top, right, bottom]) * reduction
+    corners = np.array([left, top, right, bottom]) * reduction
+    return dark[top:bottom, left:right], corners, edges.shape[1]

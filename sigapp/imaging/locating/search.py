@@ -1,6 +1,7 @@
 """Decides whether a page is one signature or a document, and searches a document at each scale."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,13 @@ from sigapp.imaging.locating.completion import completed
 from sigapp.imaging.locating.crop import Glance, chance_of_one_signature, glance
 from sigapp.imaging.locating.darkness import darkness, resized
 from sigapp.imaging.locating.detector import Find, area, detect, length
-from sigapp.imaging.locating.selection import across_scales, believed, confirmed, joined
+from sigapp.imaging.locating.selection import (
+    across_scales,
+    believed,
+    confirmed,
+    joined,
+    looked_at_again,
+)
 from sigapp.imaging.page import Page
 from sigapp.imaging.region import Box
 
@@ -18,6 +25,7 @@ _TOO_LONG_FOR_A_FINER_VIEW = 140
 _CONFIDENT, _LIKELY, _PLAUSIBLE, _POSSIBLE, _CONCEIVABLE = 0.7, 0.5, 0.08, 0.03, 0.005
 _CROP_PIXELS, _CROP_SHARE = 600_000, 0.15
 _LONGEST_SIGNATURE = 1000  # pixels: 85 mm at 300 dpi
+_MOST_PIECES = 16  # few signatures are in more, and few printed pages in less
 
 
 def search(page: Page) -> list[tuple[Box, float]]:
@@ -26,7 +34,7 @@ def search(page: Page) -> list[tuple[Box, float]]:
     pixel_height = page.dpi[0] / page.dpi[1] if page.dpi else 1.0
     seen = glance(page.pixels, pixel_height)
     chance = chance_of_one_signature(seen) if seen else 0.0
-    plainly_one = seen is not None and chance > (_CONFIDENT if _is_long(seen) else _LIKELY)
+    plainly_one = seen is not None and chance > (_CONFIDENT if _is_large(seen) else _LIKELY)
     finds = [] if plainly_one else _search_document(page.pixels, pixel_height)
     if seen and (plainly_one or _is_one_after_all(seen, chance, finds)):
         confidence = max([chance, *(find.confidence for find in finds)])
@@ -37,13 +45,15 @@ def search(page: Page) -> list[tuple[Box, float]]:
     return [(_with_margin(find.corners, width, height), find.confidence) for find in finds]
 
 
-def _is_long(seen: Glance) -> bool:
-    return length(seen.corners) > _LONGEST_SIGNATURE
+def _is_large(seen: Glance) -> bool:
+    """Longer than signatures are, or both wide and crowded, as a page of print is."""
+    is_crowded = seen.pieces > _MOST_PIECES and area(seen.corners) > _CROP_PIXELS / 2
+    return bool(is_crowded) or length(seen.corners) > _LONGEST_SIGNATURE
 
 
 def _is_one_after_all(seen: Glance, chance: float, finds: list[Find]) -> bool:
     """The search may take each word of a widely spaced name for a signature, or miss them all."""
-    if _is_long(seen) or (seen.has_rows and len(finds) > 1):
+    if _is_large(seen) or (seen.has_rows and len(finds) > 1):
         return False
     if not finds:
         return chance > _POSSIBLE
@@ -58,12 +68,12 @@ def _search_document(pixels: Pixels, pixel_height: float) -> list[Find]:
     for level, grey in enumerate(_views(pixels, pixel_height)):
         dark = darkness(grey)
         candidates, ink_chance = detect(dark)
-        finds = believed(candidates, dark, is_coarse=level > 0)
+        to_page = np.tile(np.divide(pixels.shape[1::-1], grey.shape[::-1]), 2)
+        finds = believed(candidates, dark, level > 0, partial(looked_at_again, pixels, to_page))
         if level:
             finds = [find for find in finds if length(find.corners) > _TOO_LONG_FOR_A_FINER_VIEW]
         if finds:
             boxes = completed(np.array([find.corners for find in finds]), dark, ink_chance)
-            to_page = np.tile(np.divide(pixels.shape[1::-1], grey.shape[::-1]), 2)
             whole = [Find(b * to_page, f.confidence) for b, f in zip(boxes, finds, strict=True)]
             found = across_scales(confirmed(whole, pixels, pixel_height), found)
     return sorted(joined(found, pixels, pixel_height), key=lambda find: -find.confidence)

@@ -1,30 +1,38 @@
 """Decides which of the network's candidates to believe, from the page that they are on."""
 
+from collections.abc import Callable
 from itertools import combinations
 
 import numpy as np
 
 from sigapp.arrays import Floats, Pixels
 from sigapp.imaging.locating.crop import chance_of_one_signature, glance
-from sigapp.imaging.locating.darkness import MARK
-from sigapp.imaging.locating.detector import Find, area, length, shared_area
+from sigapp.imaging.locating.darkness import MARK, darkness, resized
+from sigapp.imaging.locating.detector import Find, area, detect, length, shared_area
 
 # The confidence that a find needs, by its place.
 _AMONG_SPECIMENS, _USUAL, _SURE = 0.25, 0.5, 0.82
-_BEST_IN_PRINT, _IN_PRINT, _UNLIKELY_IN_PRINT = 0.8, 0.93, 0.985
+_BEST_IN_PRINT, _IN_PRINT, _UNLIKELY_IN_PRINT = 0.86, 0.96, 0.985
+_BEST_ON_A_CHEQUE, _WORTH_ANOTHER_LOOK = 0.75, 0.7
+_SURROUNDINGS, _TOO_LONG_TO_ENLARGE = np.array([-110, -90, 110, 90]), 190  # pixels of a view
 _LETTERHEAD = 0.2  # of an upright page's height
 _FEWEST_SPECIMENS = 4
 _BEYOND_DOUBT = 0.97
 _WORD_GAP = 0.5  # of the longer word
 
 
-def believed(candidates: list[Find], dark: Pixels, is_coarse: bool) -> list[Find]:
+def believed(
+    candidates: list[Find], dark: Pixels, is_coarse: bool, look_again: Callable[[Find], Find]
+) -> list[Find]:
     """Among print, logos and pencilled notes abound; among signatures, another one is likely."""
     finds = apart([find for find in candidates if find.confidence > _AMONG_SPECIMENS])
     sure = [find for find in finds if find.confidence > _SURE]
     is_sheet = len(sure) >= _FEWEST_SPECIMENS
     signed = sum(np.count_nonzero(_cut(dark, find.corners) > MARK) for find in finds)
     is_printed = signed < 0.4 * np.count_nonzero(dark > MARK)
+    if is_printed and not is_sheet:
+        finds = [look_again(find) for find in finds if find.confidence > _WORTH_ANOTHER_LOOK]
+        finds.sort(key=lambda find: -find.confidence)
 
     def needed(find: Find) -> float:
         height, width = dark.shape
@@ -37,9 +45,23 @@ def believed(candidates: list[Find], dark: Pixels, is_coarse: bool) -> list[Find
             return _USUAL
         if at_head or (is_coarse and height > width):  # a logo, or a note across the page
             return _UNLIKELY_IN_PRINT
-        return _BEST_IN_PRINT if find is finds[0] else _IN_PRINT
+        if not in_one_row([find, finds[0]]):  # the best find, or whoever signed beside it
+            return _IN_PRINT
+        return _BEST_IN_PRINT if height > width else _BEST_ON_A_CHEQUE
 
     return [find for find in finds if find.confidence > needed(find)]
+
+
+def looked_at_again(pixels: Pixels, to_page: Floats, find: Find) -> Find:
+    """With its mean confidence at three scales: a signature holds up, and a chance find fades."""
+    around = (find.corners + _SURROUNDINGS).clip(0)
+    part, confidences = _cut(pixels, around * to_page), [find.confidence]
+    for scale in (0.8, 0.65 if length(find.corners) > _TOO_LONG_TO_ENLARGE else 1.25):
+        view = resized(part, *(part.shape[1::-1] / to_page[:2] * scale))
+        there = Find((find.corners - np.tile(around[:2], 2)) * scale, find.confidence)
+        same = [each for each in detect(darkness(view))[0] if _mostly_shared(each, there)]
+        confidences.append(same[0].confidence if same else 0.0)
+    return Find(find.corners, float(np.mean(confidences)))
 
 
 def confirmed(finds: list[Find], pixels: Pixels, pixel_height: float) -> list[Find]:
