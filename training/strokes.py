@@ -79,7 +79,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=["shipped", "writers", "corpora"])
     parser.add_argument("corpora", nargs="+", type=Path)
-    parser.add_argument("--steps", type=int, default=2500)
+    parser.add_argument("--steps", type=int, default=5000)
     parser.add_argument("--cache", type=Path, help="a folder that keeps the traced signatures")
     parser.add_argument("--only", nargs="+", help="fit just the networks of these names")
     options = parser.parse_args()

@@ -14,15 +14,15 @@ from sigapp.evaluation.corpus import read_corpus
 from sigapp.imaging.document import open_document
 from sigapp.imaging.lifting.lift import lift
 
-GENUINE, FORGED, RETINAS = 5, 4, 128  # in one lesson
+GENUINE, FORGED, RETINAS = 5, 4, 176  # in one lesson
 
-_OTHER_PEN = 0.4  # how often a signature appears as if by another pen or scanner
-_EVEN_PEN = 0.06  # and without pressure, as from a signing pad
+_VERSION_ODDS = (0.5, 0.38, 0.12)
+_EVEN_PEN = 0.06  # how often a signature appears without pressure, as from a signing pad
 _ANY_WAY_UP = 0.4
-_STRETCH, _TILT, _JITTER = 0.2, 0.12, 0.02
+_STRETCH, _ZOOM, _TILT, _JITTER = 0.2, 0.15, 0.12, 0.02
 
-Versions = tuple[Trace, Trace]
-"""One signature as scanned, and as if by another pen or scanner."""
+Versions = tuple[Trace, ...]
+"""One signature as scanned, as if by another pen or scanner, and as if in another ink."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def read_writers(folder: Path) -> list[TrainingWriter]:
             [_versions(sample.path, random) for sample in samples]
             for samples in (writer.genuine, writer.forged)
         )
-        target = outline([scanned for scanned, _ in genuine])
+        target = outline([versions[0] for versions in genuine])
         target = outline([_upright(versions, target)[0] for versions in genuine])
         turned = ([_upright(each, target) for each in kind] for kind in (genuine, forged))
         writers.append(TrainingWriter(corpus.name, f"{corpus.name}/{writer.name}", *turned))
@@ -49,16 +49,29 @@ def read_writers(folder: Path) -> list[TrainingWriter]:
 
 def _versions(path: Path, random: np.random.Generator) -> Versions:
     page = open_document(path).page(1)
-    scanned = trace(lift(page))
-    try:
-        return scanned, trace(lift(replace(page, pixels=_other_pen(page.pixels, random))))
-    except ValueError:  # too faint to survive the change
-        return scanned, scanned
+    grey = page.pixels if page.pixels.ndim == 2 else cv2.cvtColor(page.pixels, cv2.COLOR_RGB2GRAY)
+    versions = [trace(lift(page))]
+    for redrawn in (_other_pen(grey, random), _other_ink(grey, random)):
+        try:
+            versions.append(trace(lift(replace(page, pixels=redrawn))))
+        except ValueError:  # too faint to survive the change
+            versions.append(versions[0])
+    return tuple(versions)
 
 
-def _other_pen(pixels: Pixels, random: np.random.Generator) -> Pixels:
+def _other_ink(grey: Pixels, random: np.random.Generator) -> Pixels:
+    """From a felt tip, which hides pressure, to a grainy pencil, whose light strokes break."""
+    dark = 1 - cv2.GaussianBlur(np.float32(grey), (0, 0), random.uniform(0.5, 1.6)) / np.median(
+        grey
+    )
+    dark = (dark / np.quantile(dark[dark > 0.3 * dark.max()], 0.9) - 0.12).clip(0, 1)
+    grain = cv2.GaussianBlur(random.standard_normal(grey.shape, np.float32), (0, 0), 1)
+    dark = dark ** np.exp(random.uniform(-1, 0.8)) * np.exp(random.uniform(0, 1.2) * grain)
+    return (250 * (1 - random.uniform(0.45, 0.95) * dark.clip(0, 1))).astype(np.uint8)
+
+
+def _other_pen(grey: Pixels, random: np.random.Generator) -> Pixels:
     """Thicker, black and white, both, or coarser: for genuine and forged signatures alike."""
-    grey = pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     draw = random.random()
     if draw > 0.85:
         scale = random.uniform(0.45, 0.75)
@@ -78,13 +91,13 @@ def _other_pen(pixels: Pixels, random: np.random.Generator) -> Pixels:
 def _upright(versions: Versions, target: Floats) -> Versions:
     angle = min(candidate_angles(versions[0], target), key=abs)
     angle = angle if abs(angle) < 1 else 0  # the corpora hold nothing sideways
-    return versions[0].turned(angle), versions[1].turned(angle)
+    return tuple(version.turned(angle) for version in versions)
 
 
 def lesson(writer: TrainingWriter, random: np.random.Generator) -> tuple[Floats, Floats]:
     """Views and places of the retinas on some genuine signatures, then on some imitations.
 
-    All are stretched alike, which makes a writer whom the network has not met.
+    All are stretched and enlarged alike, which makes a writer whom the network has not met.
     """
     chosen = [
         kind[index]
@@ -94,12 +107,13 @@ def lesson(writer: TrainingWriter, random: np.random.Generator) -> tuple[Floats,
     wide, high, slant, angle = random.normal(0, [_STRETCH, _STRETCH, _STRETCH, _TILT])
     angle += 2 * np.pi * random.random() * (random.random() < _ANY_WAY_UP)
     shared = np.array([[np.exp(wide), slant], [0, np.exp(high)]])
+    radius = RADIUS * np.exp(random.normal(0, _ZOOM))
     seen, places = [], []
-    for scanned, other in chosen:
-        path = other if random.random() < _OTHER_PEN else scanned
+    for versions in chosen:
+        path = versions[random.choice(len(versions), p=_VERSION_ODDS)]
         if random.random() < _EVEN_PEN:
-            path = replace(path, pressure=np.full_like(path.pressure, 0.5))
-        path = _stretched(path, shared @ (np.eye(2) + random.normal(0, _JITTER, (2, 2))))
+            path = replace(path, inking=np.full_like(path.inking, 0.5))
+        path = _stretched(path, shared @ (np.eye(2) + random.normal(0, _JITTER, (2, 2))), radius)
         path = path.turned(angle)
         samples = place_retinas(path, RETINAS, random.random())
         seen.append(views(path, samples))
@@ -107,11 +121,11 @@ def lesson(writer: TrainingWriter, random: np.random.Generator) -> tuple[Floats,
     return np.stack(seen), np.stack(places)
 
 
-def _stretched(path: Trace, matrix: Floats) -> Trace:
+def _stretched(path: Trace, matrix: Floats, radius: float) -> Trace:
     linear = matrix.T.astype(np.float32)
     places = path.places @ linear
     dx, dy = (np.column_stack([np.cos(path.headings), np.sin(path.headings)]) @ linear).T
-    radius = np.sqrt(np.square(places).sum(axis=1) @ path.lengths / path.lengths.sum())
-    scale = np.float32(RADIUS / radius)
+    stretched = np.sqrt(np.square(places).sum(axis=1) @ path.lengths / path.lengths.sum())
+    scale = np.float32(radius / stretched)
     lengths = path.lengths * np.hypot(dx, dy) * scale
     return replace(path, places=places * scale, headings=np.arctan2(dy, dx), lengths=lengths)

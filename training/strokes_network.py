@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize, softplus
 
 from sigapp.arrays import Arrays, Floats, Ints, kernel
+from sigapp.engines.strokes.blending import CAUTION, blend
 from sigapp.engines.strokes.matching import (
     distance_columns,
     distance_of,
@@ -14,7 +15,7 @@ from sigapp.engines.strokes.matching import (
     nearest,
 )
 from sigapp.engines.strokes.network import SHAPE_SIZE, STYLE_SIZE, TRAIT_COUNT
-from sigapp.engines.strokes.scoring import REFERENCE_SHARPNESS, STROKE_SHARPNESS
+from sigapp.engines.strokes.scoring import REFERENCE_SHARPNESS
 from sigapp.engines.strokes.tracing import RADIUS
 from training.strokes_data import FORGED, GENUINE, RETINAS
 
@@ -63,7 +64,9 @@ class Learner(nn.Module):
 
     def forward(self, views: Tensor, places: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         w = self.folded()
-        first = views @ w["first"] + w["first_bias"]
+        with torch.autocast("cpu", torch.bfloat16):
+            first = (views - self.mean) @ w["first"]
+        first = first.float() + self.first.bias
         second = first[..., SHAPE_SIZE:].relu() @ w["second"] + w["second_bias"]
         shape = normalize(first[..., :SHAPE_SIZE] + second[..., :SHAPE_SIZE], dim=-1)
         salience = normalize(second[..., -1].sigmoid(), p=1, dim=-1)
@@ -75,9 +78,7 @@ class Learner(nn.Module):
     def loss(self, views: Tensor, places: Tensor) -> Tensor:
         """Every signature of the lesson is questioned against its genuine ones."""
         descriptors, weights, traits = self(views, places)
-        forward, backward = _Match.apply(descriptors.flatten(0, 1)).chunk(2)
-        forward = forward.view(_SIGNATURES, RETINAS, GENUINE)
-        backward = backward.view(_SIGNATURES, GENUINE, RETINAS)
+        forward, backward, blended = _Match.apply(descriptors.flatten(0, 1))
         backward_means = (backward * weights[:GENUINE]).sum(-1)
         costs = traits.sum(1, keepdim=True) - traits[:GENUINE, 0] + traits[:GENUINE, 1]
         pairs = ((forward * weights[..., None]).sum(1) + backward_means) / 2 + costs
@@ -88,17 +89,12 @@ class Learner(nn.Module):
         one_reference = _logistic(margins[:GENUINE][others > 0], margins[GENUINE:])
 
         # Column k leaves reference k out, so that it can be questioned itself.
-        def soft_minimum(distances: Tensor, sharpness: float) -> Tensor:
-            return (
-                -torch.log(torch.exp(-sharpness * distances) @ others / (GENUINE - 1)) / sharpness
-            )
-
-        there = (soft_minimum(forward, STROKE_SHARPNESS) * weights[..., None]).sum(1)
-        back = soft_minimum(backward_means, REFERENCE_SHARPNESS)
-        distances = (there + back) / 2 + costs @ others / (GENUINE - 1)
-        own = pairs[:GENUINE] * others
-        level = (own.sum() - own.sum(0) - own.sum(1)) / ((GENUINE - 1) * (GENUINE - 2))
-        margins = 51 * (0.287 + 0.6 * level - distances)
+        there = (blended * weights[..., None]).sum(1)
+        back = torch.exp(-REFERENCE_SHARPNESS * backward_means) @ others / (GENUINE - 1)
+        back = -back.log() / REFERENCE_SHARPNESS
+        distances = (2 * there + back) / 3 + 0.8 * costs @ others / (GENUINE - 1)
+        level = distances[:GENUINE].diagonal() @ others / (GENUINE - 1)
+        margins = 57 * (0.27 + 0.6 * level - distances)
         several = _logistic(margins[:GENUINE].diagonal(), margins[GENUINE:])
         return several + _ONE_REFERENCE_WEIGHT * one_reference
 
@@ -108,41 +104,74 @@ def _logistic(genuine: Tensor, forged: Tensor) -> Tensor:
 
 
 _STARTS = RETINAS * np.arange(_SIGNATURES + 1)
-_ASKING = np.append(
-    np.repeat(np.arange(_STARTS[-1]), GENUINE), np.tile(np.arange(_STARTS[GENUINE]), _SIGNATURES)
+_ALL, _KNOWN = np.arange(_STARTS[-1]), np.arange(_STARTS[GENUINE])
+_ASKING = np.append(np.repeat(_ALL, GENUINE), np.tile(_KNOWN, _SIGNATURES))
+# Each retina, with each reference left out in turn; a reference leaves out only itself.
+_BLENDED, _LEFT_OUT = np.nonzero(
+    (_ALL[:, None] >= len(_KNOWN)) | (_ALL[:, None] // RETINAS == np.arange(GENUINE))
 )
+_KEPT = np.array([np.delete(np.arange(GENUINE), each) for each in _LEFT_OUT])
 
 
 class _Match(torch.autograd.Function):
-    """Nearest distances both ways. Only the matched pairs have a gradient."""
+    """Nearest distances both ways, and those to blends. Only matched pairs have a gradient."""
 
     @staticmethod
-    def forward(context, descriptors: Tensor) -> Tensor:
+    def forward(context, descriptors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         values, starts = descriptors.detach().numpy(), _STARTS[: GENUINE + 1]
         columns = np.ascontiguousarray(distance_columns(values[: starts[-1]]))
         found = [
             nearest(rows @ columns, starts) for rows in np.split(distance_rows(values), _SIGNATURES)
         ]
         there, back = map(np.array, zip(*found, strict=True))
-        partners = np.append(index_of(there) + starts[:-1], index_of(back) + _STARTS[:-1, None])
-        distances = distance_of(np.append(there, back))
-        context.matched = values, partners, distances
-        return torch.tensor(distances)
+        ahead = (index_of(there) + starts[:-1]).reshape(-1, GENUINE)
+        partners = np.append(ahead, index_of(back) + _STARTS[:-1, None])
+        forms = ahead[_BLENDED[:, None], _KEPT]
+        to_blends, shares = blend(values[_BLENDED], values, forms)
+        blended = np.ones(ahead.shape, np.float32)
+        blended[_BLENDED, _LEFT_OUT] = to_blends
+        there, back = distance_of(there), distance_of(back)
+        context.matched = values, partners, np.append(there, back), forms, to_blends, shares
+        parts = there, back.reshape(_SIGNATURES, GENUINE, RETINAS), blended.reshape(there.shape)
+        return tuple(map(torch.from_numpy, parts))
 
     @staticmethod
-    def backward(context, slopes: Tensor) -> Tensor:
-        values, partners, distances = context.matched
-        return torch.from_numpy(_pull(values, _ASKING, partners, slopes.numpy() / distances))
+    def backward(context, there: Tensor, back: Tensor, blended: Tensor) -> Tensor:
+        values, partners, distances, forms, to_blends, shares = context.matched
+        forces = np.append(there.numpy(), back.numpy()) / distances
+        on_blends = blended.numpy().reshape(-1, GENUINE)[_BLENDED, _LEFT_OUT] / to_blends
+        gradient = _pull(
+            values, _ASKING, partners[:, None], np.ones_like(forces[:, None]), forces, 0.0
+        )
+        return torch.from_numpy(
+            gradient + _pull(values, _BLENDED, forms, shares, on_blends, CAUTION)
+        )
 
 
 @kernel
-def _pull(values: Floats, asking: Ints, partners: Ints, forces: Floats) -> Floats:
-    gradient = np.zeros_like(values)
-    for pair in range(len(forces)):
-        one, other, force = values[asking[pair]], values[partners[pair]], forces[pair]
-        on_one, on_other = gradient[asking[pair]], gradient[partners[pair]]
-        for axis in range(len(one)):
-            on_one[axis] += force * (one[axis] - other[axis])
-        for axis in range(len(one)):
-            on_other[axis] -= force * (one[axis] - other[axis])
+def _pull(
+    values: Floats, asking: Ints, partners: Ints, shares: Floats, forces: Floats, caution: float
+) -> Floats:
+    """The gradient of the distances to blends. The shares are at their best, so they stay put."""
+    gradient, miss = np.zeros_like(values), np.empty((2, values.shape[1]), np.float32)
+    whole, part = miss[0], miss[1]
+    for row in range(len(forces)):
+        own, on_own = values[asking[row]], gradient[asking[row]]
+        whole[:] = 0
+        for index in range(partners.shape[1]):
+            form, share = values[partners[row, index]], shares[row, index]
+            for axis in range(len(own)):
+                whole[axis] += share * (form[axis] - own[axis])
+        for index in range(partners.shape[1]):
+            form, on_form = values[partners[row, index]], gradient[partners[row, index]]
+            force, alone = (
+                forces[row] * shares[row, index],
+                np.float32(caution * shares[row, index]),
+            )
+            for axis in range(len(own)):
+                part[axis] = force * (whole[axis] + alone * (form[axis] - own[axis]))
+            for axis in range(len(own)):
+                on_form[axis] += part[axis]
+            for axis in range(len(own)):
+                on_own[axis] -= part[axis]
     return gradient

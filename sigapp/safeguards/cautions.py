@@ -3,21 +3,15 @@
 from collections.abc import Callable, Iterator
 from statistics import median
 
-import numpy as np
-
 from sigapp.engines.strokes.evidence import StrokesEvidence
 from sigapp.engines.strokes.tracing import RADIUS, trace
 from sigapp.flags import Flag
 from sigapp.imaging.ink import Ink, Medium, Signature
 from sigapp.safeguards.copies import COPY_GAP, fingerprint, nearest_gaps
 from sigapp.safeguards.references import CLOSE, ReferenceSet
+from sigapp.safeguards.tracings import is_tracing
 
 Caution = tuple[Flag, str]
-
-_TRACING_SHARE = 0.6  # of the gap at which the writer was ever seen to repeat themselves
-# Numbers of references, and the widest gap then taken for a tracing. With few of them, little is
-# known of how closely this writer can repeat a signature.
-_WIDEST_TRACING_GAPS = (1, 4, 5, 8, 12), (0.55, 0.6, 0.66, 0.85, 0.9)
 
 _LEAST_LENGTH = 7.2  # of all the strokes, in radii of the signature; a circle has 6.3
 _LEAST_RADIUS = 45.0  # in the file's own pixels; a signature some 160 px long
@@ -26,25 +20,28 @@ _LEAST_RADIUS = 45.0  # in the file's own pixels; a signature some 160 px long
 def cautions(
     questioned: Signature, known: ReferenceSet, against_distinct: Callable[[], StrokesEvidence]
 ) -> list[Caution]:
-    """`against_distinct` compares with the outliers too, and is called only if there are any."""
+    """`against_distinct` compares with the outliers too, and is called only where needed."""
     return [
-        *_copying(questioned, known),
+        *_copying(questioned, known, against_distinct),
         *_thin_evidence(questioned, known),
         *_doubtful_references(known),
         *_like_an_outlier(known, against_distinct),
     ]
 
 
-def _copying(questioned: Signature, known: ReferenceSet) -> Iterator[Caution]:
+def _copying(
+    questioned: Signature, known: ReferenceSet, against_distinct: Callable[[], StrokesEvidence]
+) -> Iterator[Caution]:
     distinct = known.distinct
     prints = [fingerprint(each.ink) for each in distinct]
     (gap, nearest), *others = nearest_gaps(fingerprint(questioned.ink), prints)
     repeat = min([known.closest_repeat, *(other for other, _ in others)])
-    widest = float(np.interp(len(distinct), *_WIDEST_TRACING_GAPS))
     name = distinct[nearest].name
     if gap < COPY_GAP:
         finding = f"is a copy or an exact tracing of the reference {name}"
-    elif gap < min(_TRACING_SHARE * repeat, widest):
+    elif is_tracing(
+        gap, repeat, len(distinct), lambda: against_distinct().alignments[nearest].lead
+    ):
         finding = (
             f"lies on the reference {name} more closely than people repeat their own signature, "
             "as a tracing or a copy would"

@@ -17,7 +17,7 @@ from sigapp.safeguards.superposition import gaps, superpose
 COPY_GAP = 0.5
 """Closer than this, two signatures come from one act of writing."""
 _FAR = 3.0  # a stroke further off than this is simply absent
-_HOPELESS = 1.25  # after the rough alignment
+_HOPELESS = 1.35  # after the rough alignment
 
 _MOST_SAMPLES = 600
 _ROUGH_SAMPLES = 64

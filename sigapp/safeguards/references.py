@@ -10,13 +10,13 @@ from sigapp.arrays import Arrays, Floats
 from sigapp.imaging.ink import Signature
 from sigapp.safeguards.copies import COPY_GAP, fingerprint, nearest_gaps
 
-SURVEY_VERSION = 1
+SURVEY_VERSION = 2
 """Raised when `survey_references` changes, so that cached surveys are made again."""
 
 # Distances are those of the strokes engine, from one signature to one other.
 _OUTLIER_RATIO = 1.3  # times the distance that is usual among the others
 CLOSE = 0.66  # however regular the writer, this close is no outlier
-_STRANGER = 0.76  # different people's signatures are further apart than this
+_STRANGER = 0.73  # different people's signatures are nearly always further apart than this
 _ISOLATION, _ENOUGH_FOR_NEIGHBOURS = 1.2, 5  # times the usual distance to the nearest other
 _ALIKE = 0.42  # as close as the most regular writers come
 

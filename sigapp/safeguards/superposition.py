@@ -3,6 +3,7 @@
 import numpy as np
 
 from sigapp.arrays import Floats, kernel
+from sigapp.solving import eliminate
 
 _DIRECTION_WEIGHT = 4.0  # so that a stroke is drawn to strokes that run its way
 _ALONG_WEIGHT = 0.05  # sliding along a stroke is nearly free
@@ -65,15 +66,9 @@ def superpose(
                     system[i, 6] += weight * row[i] * gap
                     for j in range(6):
                         system[i, j] += weight * row[i] * row[j]
-        # Solved in place: numba's own solver would import scipy into every verification.
-        for i in range(6):
-            for j in range(6):
-                if j != i:
-                    factor = system[j, i] / system[i, i]
-                    for k in range(7):
-                        system[j, k] -= factor * system[i, k]
+        eliminate(system)
         for term in range(6):
-            affine[term // 3, term % 3] += system[term, 6] / system[term, term]
+            affine[term // 3, term % 3] += system[term, 6]
     total = 0.0
     for index in range(len(offsets)):
         total += min(abs(offsets[index, 0]), 3.0)

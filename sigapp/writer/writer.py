@@ -1,5 +1,6 @@
 """Joins references, engines, safeguards and calibration into verdicts."""
 
+import functools
 import hashlib
 import os
 import threading
@@ -113,7 +114,15 @@ class Writer:
         calibration = self.calibration(chosen)
         stale = self._calibrations.get(chosen.name, calibration) is not calibration
         comparison = chosen.compare(self.model(chosen), signature.ink, calibration.tuning(count))
-        found = cautions(signature, self._set, lambda: self._against_distinct(signature))
+
+        @functools.cache
+        def against_distinct() -> Any:
+            if chosen is self._strokes and count == len(self._set.distinct):
+                return comparison.evidence
+            model = self._trained(self._strokes, self._set.distinct, silent)
+            return self._strokes.compare(model, signature.ink, {}).evidence
+
+        found = cautions(signature, self._set, against_distinct)
         if not calibration.is_current(chosen):
             found.append((Flag.UNCALIBRATED, _OTHER_SETTINGS))
         ratio = calibration.log10_lr(comparison.score, count)
@@ -144,10 +153,6 @@ class Writer:
         chosen = self._engine(engine)
         own = self._calibrations.get(chosen.name)
         return own if own and own.is_current(chosen) else shipped_calibration(chosen.name)
-
-    def _against_distinct(self, signature: Signature) -> Any:
-        model = self._trained(self._strokes, self._set.distinct, silent)
-        return self._strokes.compare(model, signature.ink, {}).evidence
 
     def _engine(self, engine: str | AnyEngine | None) -> AnyEngine:
         if engine is None or engine == self.engine.name:

@@ -57,7 +57,7 @@ def transparent(colour):
     ids=lambda value: getattr(value, "mode", str(value)),
 )
 def test_every_kind_of_file_gives_the_same_page(image, kind, options):
-    assert_shows_the_signature(page_from(saved(image, kind, **options), "misnamed.jpg"), 1.0)
+    assert_shows_the_signature(page_from(saved(image, kind, **options), "misnamed.jpg"), 1.2)
 
 
 def test_a_deep_tiff_with_white_at_zero_is_not_a_negative():

@@ -25,7 +25,7 @@ class StrokesEngine(Engine[StrokesModel]):
 
     def __init__(self, network: Network) -> None:
         self.network = network
-        self.version = f"2-{network.digest}"
+        self.version = f"3-{network.digest}"
 
     def train(self, references: Sequence[Ink], progress: Progress = silent) -> StrokesModel:
         return learn(self.network, [trace(ink) for ink in references], progress)

@@ -19,6 +19,7 @@ class Alignment:
     partners: Ints  # for each questioned retina, the index in `points` that it matched
     affine: Floats  # 2 x 3, from the questioned ink onto the reference's
     distance: float  # lower is closer; for ranking the references
+    lead: float  # the share of the questioned retinas that no other reference matches better
 
 
 @dataclass(frozen=True, eq=False)

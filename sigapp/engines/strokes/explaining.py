@@ -28,6 +28,7 @@ def alignments(model: StrokesModel, seen: Retinas, matches: Matches) -> tuple[Al
     affines = _fit_affines(
         seen.points, gallery.points, matches.partners, np.exp(-3 * matches.forward)
     )
+    leads = np.bincount(matches.forward.argmin(axis=1), minlength=len(distances)) / len(seen.points)
     return tuple(
         Alignment(
             points=model.references[index].points,
@@ -35,6 +36,7 @@ def alignments(model: StrokesModel, seen: Retinas, matches: Matches) -> tuple[Al
             partners=matches.partners[:, index] - start,
             affine=affines[index],
             distance=float(distances[index]),
+            lead=float(leads[index]),
         )
         for index, (start, stop) in enumerate(
             zip(gallery.starts[:-1], gallery.starts[1:], strict=True)

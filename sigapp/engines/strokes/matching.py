@@ -33,8 +33,8 @@ class Gallery:
         self.places = np.concatenate([each.places for each in references])
         self.points = np.concatenate([each.points for each in references])
         self.traits = np.array([each.traits for each in references])
-        descriptors = np.concatenate([each.descriptors for each in references])
-        self._columns = np.ascontiguousarray(distance_columns(descriptors))
+        self.descriptors = np.concatenate([each.descriptors for each in references])
+        self._columns = np.ascontiguousarray(distance_columns(self.descriptors))
 
     def match(self, retinas: Retinas) -> Matches:
         forward, backward = nearest(distance_rows(retinas.descriptors) @ self._columns, self.starts)

@@ -16,7 +16,7 @@ from sigapp.progress import Progress, in_parallel
 
 _PANEL = 16  # each reference is compared with at most this many, so that cost stays linear
 # A typical writer's figures stand in for those of a lone reference.
-_TYPICAL_LEVEL, _TYPICAL_AT_A_RETINA = np.array([0.5, 0.37]), 0.66
+_TYPICAL_LEVEL, _TYPICAL_AT_A_RETINA = np.array([0.55, 0.745, -0.23, 0.39]), 0.75
 _BY_RETINA = ("descriptors", "weights", "places", "points")
 
 
@@ -24,7 +24,7 @@ _BY_RETINA = ("descriptors", "weights", "places", "points")
 class StrokesModel:
     references: tuple[Retinas, ...]
     outline: Floats
-    own: Floats  # each reference's distance and slip against the others; empty with just one
+    own: Floats  # each reference's measures against the others; empty with just one
     usual: Floats  # at each retina of the references, its distance to the others
     distances: Floats  # from each reference to each of the panel; NaN to itself
 
@@ -106,7 +106,8 @@ def learn(network: Network, traces: Sequence[Trace], progress: Progress) -> Stro
     references = tuple(map(look, traces))
     if len(references) == 1:
         usual = np.full(len(references[0].weights), _TYPICAL_AT_A_RETINA, np.float32)
-        return StrokesModel(references, outline(traces), np.empty((0, 2)), usual, np.empty((1, 0)))
+        none = np.empty((0, len(_TYPICAL_LEVEL)))
+        return StrokesModel(references, outline(traces), none, usual, np.empty((1, 0)))
     panel = np.linspace(0, len(references) - 1, min(len(references), _PANEL)).round().astype(int)
     gallery = Gallery([references[index] for index in panel])
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from sigapp.arrays import Floats, kernel
-from sigapp.engines.strokes.retinas import DIRECTIONS, blurred_map, channels, place_retinas
+from sigapp.engines.strokes.cues import DIRECTIONS, channels
+from sigapp.engines.strokes.retinas import blurred_map, place_retinas
 from sigapp.engines.strokes.tracing import RADIUS, Trace
 
 _CELL = 9.0

@@ -4,6 +4,7 @@ import numpy as np
 
 from sigapp.arrays import Bools, Floats
 from sigapp.engines.base import Tuning
+from sigapp.engines.strokes.blending import blend
 from sigapp.engines.strokes.matching import Gallery, Matches
 from sigapp.engines.strokes.network import Retinas
 
@@ -11,11 +12,12 @@ from sigapp.engines.strokes.network import Retinas
 STROKE_SHARPNESS = 6.0
 REFERENCE_SHARPNESS = 15.0
 
+_MOST_FORMS = 12  # of a stroke that are blended, so that cost stays linear in the references
 _NEIGHBOUR_GAP = 12.0  # retinas further apart than this are on different strokes
 _WORST_SLIP = 8.0
 
-# Distance, slip, the references' own distance and slip, and a constant. Tuning starts from these.
-_UNTUNED = np.array([-20.0, 0.0, 12.0, 0.0, 5.2])
+# For the measures, the references' own, and a constant. Tuning starts from these.
+_UNTUNED = np.array([-11.5, -9.0, -20.0, -6.0, 10.0, 5.5, 9.0, 1.5, 5.5])
 _PULL_TO_UNTUNED = 0.02
 
 
@@ -36,12 +38,17 @@ def _trait_costs(seen: Retinas, gallery: Gallery) -> Floats:
 
 
 def measure(seen: Retinas, gallery: Gallery, matches: Matches, among: Bools) -> Floats:
-    """The distance to the references chosen by `among`, and the slip against them."""
-    forward = seen.weights @ soft_minimum(matches.forward[:, among], STROKE_SHARPNESS)
-    backward = soft_minimum(matches.backward_means[among], REFERENCE_SHARPNESS)
-    distance = (forward + backward) / 2 + _trait_costs(seen, gallery)[among].mean()
+    """Against the references chosen by `among`: the distance of the strokes from blends of theirs,
+    that of their strokes from these, the cost of the traits, and the slip."""
+    nearest = np.argsort(matches.forward[:, among], axis=1)[:, :_MOST_FORMS]
+    partners = np.take_along_axis(matches.partners[:, among], nearest, axis=1)
     trust = np.exp(-REFERENCE_SHARPNESS * matches.distances[among]) + 1e-30
-    return np.array([distance, _slips(seen, gallery, matches)[among] @ trust / trust.sum()])
+    return np.array([
+        seen.weights @ blend(seen.descriptors, gallery.descriptors, partners)[0],
+        soft_minimum(matches.backward_means[among], REFERENCE_SHARPNESS),
+        _trait_costs(seen, gallery)[among].mean(),
+        _slips(seen, gallery, matches)[among] @ trust / trust.sum(),
+    ])  # fmt: skip
 
 
 def _slips(seen: Retinas, gallery: Gallery, matches: Matches) -> Floats:

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sigapp.arrays import Floats, Ints, Pixels, kernel
+from sigapp.arrays import Bools, Floats, Ints, kernel
 from sigapp.engines.base import once_per_ink
+from sigapp.engines.strokes.inking import inking, on_the_ridge
 from sigapp.imaging.ink import Ink
 
 RADIUS = 64.0
@@ -24,8 +25,8 @@ class Trace:
     headings: Floats  # radians; which way along the stroke is unknown
     lengths: Floats  # of stroke that each sample stands for
     ends: Floats  # 1 where the pen started or stopped
-    bends: Floats  # radians turned, unsigned
-    pressure: Floats  # 0 where the writer went lightest, to 1 where heaviest
+    joined: Bools  # whether each continues the one before it; with one more, false, at the end
+    inking: Floats  # n x 3: amount, darkness and width, from 0 where lightest to 1 where heaviest
     to_ink: Floats  # 2 x 3 affine map from `places` to the ink's pixels
 
     def turned(self, angle: float) -> "Trace":
@@ -47,49 +48,21 @@ def trace(ink: Ink) -> Trace:
     step = max(unit, 1.2 * len(pixels) / _MOST_SAMPLES)
     links = _link(pixels.astype(np.int32), ink.mask.shape[1])
     passes = round(2 * max(_SMOOTHING * unit, 1.2) ** 2)
-    samples = _follow(pixels, links, _SHORTEST_SPUR * ink.pen_width, passes, step)
-    places, (headings, lengths, ends, bends) = samples[:, :2], samples[:, 2:].T.copy()
+    samples = _follow(on_the_ridge(ink), links, _SHORTEST_SPUR * ink.pen_width, passes, step)
+    places, (headings, lengths, ends, joined) = samples[:, :2], samples[:, 2:].T.copy()
     # Counted along the strokes, the centre and size do not favour the pixel grid's axes.
     centre = np.average(places, axis=0, weights=lengths)
     unit = max(_radius(places, lengths), 1.0) / RADIUS
     to_ink = np.array([[unit, 0, centre[0]], [0, unit, centre[1]]])
-    pressure = _pressure(ink, places)
-    return Trace((places - centre) / unit, headings, lengths / unit, ends, bends, pressure, to_ink)
-
-
-def _pressure(ink: Ink, places: Floats) -> Floats:
-    """The amount of ink across the stroke, against the rest of the same signature.
-
-    Its level and its spread belong to the pen, and are divided out. Only the pattern is the
-    hand's, and it shows as width when a scan is black and white.
-    """
-    amount = _blurred_at(
-        ink.density, np.rint(places).astype(np.int64), max(0.45 * ink.pen_width, 0.7)
+    return Trace(
+        (places - centre) / unit,
+        headings,
+        lengths / unit,
+        ends,
+        np.append(joined > 0, False),
+        inking(ink, places),
+        to_ink,
     )
-    low, middle, high = np.sort(amount)[len(amount) * np.array([1, 2, 3]) // 4]
-    pressure: Floats = (
-        1 + np.tanh((amount - middle) / (0.8 * (high - low) + 0.05 * middle + 1))
-    ) / 2
-    return pressure
-
-
-@kernel
-def _blurred_at(image: Pixels, spots: Ints, sigma: float) -> Floats:
-    """A Gaussian blur of the image, at these few pixels only."""
-    reach = int(3 * sigma + 0.5)
-    taps = np.empty(2 * reach + 1, np.float32)
-    for index in range(len(taps)):
-        taps[index] = np.exp(-0.5 * ((index - reach) / sigma) ** 2) / (sigma * np.sqrt(2 * np.pi))
-    values = np.zeros(len(spots), np.float32)
-    for index in range(len(spots)):
-        left, top = spots[index, 0] - reach, spots[index, 1] - reach
-        across = taps[max(-left, 0) :]
-        for y in range(max(top, 0), min(top + len(taps), len(image))):
-            row, total = image[y, max(left, 0) : left + len(taps)], np.float32(0)
-            for x in range(len(row)):
-                total += across[x] * np.float32(row[x])
-            values[index] += taps[y - top] * total
-    return values
 
 
 def _radius(places: Floats, weights: Floats) -> float:
@@ -127,7 +100,7 @@ def _link(pixels: Ints, width: int) -> Ints:
 
 @kernel
 def _follow(pixels: Floats, links: Ints, spur: float, passes: int, step: float) -> Floats:
-    """Rows of x, y, heading, length, end and bend along each path between junctions and ends."""
+    """Rows of x, y, heading, length, end and join along each path between junctions and ends."""
     count = len(pixels)
     degree = (links >= 0).sum(axis=1)
     walked = np.zeros(count, np.bool_)
@@ -188,10 +161,6 @@ def _resample(path: Floats, passes: int, step: float, rows: Floats) -> int:
         y1 = path[index, 1] + back * (path[index - 1, 1] - path[index, 1])
         rows[piece, 0], rows[piece, 1] = (x0 + x1) / 2, (y0 + y1) / 2
         rows[piece, 2], rows[piece, 3] = np.arctan2(y1 - y0, x1 - x0), length
-        if piece:
-            turn = abs(rows[piece, 2] - rows[piece - 1, 2])
-            turn = min(turn, 2 * np.pi - turn) / 2
-            rows[piece, 5] += turn
-            rows[piece - 1, 5] += turn
+        rows[piece, 5] = piece > 0
         x0, y0 = x1, y1
     return pieces

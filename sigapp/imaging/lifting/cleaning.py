@@ -52,6 +52,8 @@ def clean(strokes: Strokes, pixels: Pixels, reach: int) -> Cleaned:
     state = _remove_rules(Cleaned(strokes))
     hues, layers = colour_layers(state.strokes, pixels, reach)
     if not layers:
+        if state.steps and (stamped := _under_an_upright_stamp(strokes)) is not None:
+            state = replace(state, clutter=Cleaned(strokes).troubled_by("A stamp", stamped).clutter)
         return _remove_print(state)
 
     step = "Removed a stamp, print or pattern of another colour."
@@ -76,13 +78,23 @@ def _remove_rules(state: Cleaned) -> Cleaned:
     return state.after(step, without_rules(state.strokes, rules))
 
 
+def _under_an_upright_stamp(strokes: Strokes) -> Bools | None:
+    """Its border goes with the ruled lines. A form's box would hold nearly all the ink, or none."""
+    depth = find_stamp(strokes) if strokes.is_inside.any() else None
+    if depth is None:
+        return None
+    ink = strokes.is_inside & (np.abs(depth) > 2 * strokes.pen)
+    stamped: Bools = ink & (depth > 0)
+    return stamped if 0.25 * ink.sum() < stamped.sum() < 0.75 * ink.sum() else None
+
+
 def _remove_print(state: Cleaned) -> Cleaned:
     strokes = state.strokes
     if not strokes.is_inside.any():
         return state
     marks = strokes.marks
     found = find_print(strokes)
-    depth = find_stamp(strokes, thorough=found is not None)
+    depth = find_stamp(strokes)
     if not found and depth is None and not strokes.has_context:
         return state
     foreign = intruders(strokes) if strokes.has_context else np.zeros(len(marks), np.bool_)

@@ -1,68 +1,103 @@
 """Recognises the border of a stamp: a true circle, oval or rectangle, at any angle."""
 
-import cv2
 import numpy as np
 
 from sigapp.arrays import Bools, Floats, Ints, kernel
 from sigapp.imaging.lifting.strokes import Strokes
+from sigapp.solving import eliminate
 
 _DRAWS = np.random.default_rng(0).random((1500, 3))  # fixed, so that a scan always lifts alike
+_FIVES = np.random.default_rng(1).random((600, 5))
 _ROUND = np.exp(2j * np.pi * (np.arange(64) * 27 % 64) / 64)  # scattered, to fail early
 
 
-def find_stamp(strokes: Strokes, thorough: bool) -> Floats | None:
-    """For each pixel of the marks, how far inside a stamp's border it lies; negative outside.
-
-    Ovals take longer to find, and are looked for only when `thorough`.
-    """
+def find_stamp(strokes: Strokes) -> Floats | None:
+    """For each pixel of the marks, how far inside a stamp's border it lies; negative outside."""
     marks = strokes.marks
     smallest = max(0.09 * max(marks.bounds[2:]), 11 * strokes.pen, 24)
     x, y, radius = _circle(strokes.mask, marks.x, marks.y, _DRAWS, _ROUND, smallest)
     if radius:
         from_centre: Floats = np.hypot(marks.x - x, marks.y - y)
         return radius - from_centre
-    draws = _DRAWS if thorough else _DRAWS[:400]
-    corner, side, end = _rectangle(strokes.mask, marks.x, marks.y, draws, smallest)
+    corner, side, end = _rectangle(strokes.mask, marks.x, marks.y, _DRAWS, smallest)
     if side:
         place = (marks.x + 1j * marks.y - corner - (side + end) / 2) * abs(side) / side
         return np.minimum(abs(side) / 2 - np.abs(place.real), abs(end) / 2 - np.abs(place.imag))
-    return _oval(strokes, smallest) if thorough else None
+    return _oval(strokes, smallest)
 
 
 def _oval(strokes: Strokes, smallest: float) -> Floats | None:
-    """A border encloses its words, so some of it lies on the hull of the mark that holds it."""
-    marks, pen = strokes.marks, strokes.pen
-    points = np.stack([marks.x, marks.y], axis=1).astype(np.float32)
-    random = np.random.default_rng(0)
+    """A border encloses its words, so much of it is the outside of the mark that holds it."""
+    marks = strokes.marks
     for index in np.argsort(-marks.extent)[:2]:
-        own = points[marks.starts[index] :][: marks.area[index]]
-        hull = cv2.convexHull(own).reshape(-1, 2)
-        if marks.extent[index] < 2 * smallest or len(hull) < 12:
-            continue
-        for _ in range(40):
-            # Grow an ellipse from an arc of the hull, by fitting it again to the ink along it.
-            near = np.roll(hull, random.integers(len(hull)), axis=0)[: random.integers(7, 16)]
-            for _ in range(5):
-                (x, y), (width, height), angle = cv2.fitEllipse(near)
-                if not (smallest < width < 4 * height and smallest < height < 4 * width):
-                    break
-                frame = complex(x, y), np.exp(1j * np.radians(angle)), width / 2, height / 2
-                near = own[::3][np.abs(_depth_in_oval(own[::3], *frame)) < pen]
-                if len(near) < 12:
-                    break
-            else:
-                rim = frame[0] + frame[1] * (frame[2] * _ROUND.real + 1j * frame[3] * _ROUND.imag)
-                if np.mean([_is_inked(strokes.mask, point) for point in rim]) > 0.93:
-                    return _depth_in_oval(points, *frame)
+        if marks.extent[index] < 2 * smallest:
+            break
+        own = slice(marks.starts[index], marks.starts[index] + marks.area[index])
+        x, y = marks.x[own], marks.y[own]
+        outside = np.append(_row_ends(x, y) @ (1, 1j), _row_ends(y, x) @ (1j, 1))
+        centre, turn, a, b = _ellipse(strokes.mask, outside, _FIVES, _ROUND, smallest, strokes.pen)
+        if a:
+            place = (marks.x + 1j * marks.y - centre) / turn
+            radius = np.hypot(place.real / a, place.imag / b)
+            steepness = np.hypot(place.real / a**2, place.imag / b**2)
+            return np.asarray((1 - radius) * (radius + 1e-6) / (steepness + 1e-6 / b))
     return None
 
 
-def _depth_in_oval(points: Floats, centre: complex, turn: complex, a: float, b: float) -> Floats:
-    place = (points[:, 0] + 1j * points[:, 1] - centre) / turn
-    radius = np.hypot(place.real / a, place.imag / b)
-    steepness = np.hypot(place.real / a**2, place.imag / b**2)
-    depth: Floats = (1 - radius) * (radius + 1e-6) / (steepness + 1e-6 / min(a, b))
-    return depth
+@kernel
+def _row_ends(xs: Ints, ys: Ints) -> Ints:
+    """The first and last pixel in each row of a mark."""
+    top = ys.min()
+    ends = np.zeros((ys.max() - top + 1, 2, 2), np.int32)
+    ends[:, 0, 0] = 1 << 30
+    for index in range(len(xs)):
+        row, x, y = ys[index] - top, xs[index], ys[index]
+        ends[row, 0, 0], ends[row, 1, 0] = min(ends[row, 0, 0], x), max(ends[row, 1, 0], x)
+        ends[row, 0, 1] = ends[row, 1, 1] = y
+    return ends.reshape(-1, 2)
+
+
+@kernel
+def _ellipse(
+    mask: Bools, outside: np.ndarray, draws: Floats, round_: np.ndarray, smallest: float, pen: float
+) -> tuple[complex, complex, float, float]:
+    """Try ellipses through five points of the outside, for one that is inked all the way round.
+
+    Returns its centre, direction and half axes; zeros if there is none.
+    """
+    middle, system = outside.mean(), np.empty((5, 6))
+    for draw in range(len(draws)):
+        # A x² + B xy + C y² + D x + E y = 1, about a point that is likely to be inside.
+        for row in range(5):
+            point = outside[int(draws[draw, row] * len(outside))] - middle
+            x, y = point.real, point.imag
+            system[row] = x * x, x * y, y * y, x, y, 1.0
+        eliminate(system)
+        xx, xy, yy = system[0, 5], system[1, 5] / 2, system[2, 5]
+        determinant = xx * yy - xy * xy
+        if not determinant > 0:
+            continue
+        x = (xy * system[4, 5] - yy * system[3, 5]) / (2 * determinant)
+        y = (xy * system[3, 5] - xx * system[4, 5]) / (2 * determinant)
+        level, split = 1 + xx * x * x + 2 * xy * x * y + yy * y * y, np.hypot(xx - yy, 2 * xy)
+        across, along = (
+            np.sqrt(2 * level / (xx + yy + split)),
+            np.sqrt(2 * level / (xx + yy - split)),
+        )
+        # The points are on the outer edge of the line.
+        a, b = across - 0.4 * pen, along - 0.4 * pen
+        if not (smallest < 2 * min(a, b) and max(a, b) < 4 * min(a, b)):
+            continue
+        centre, turn = middle + complex(x, y), np.exp(0.5j * np.arctan2(2 * xy, xx - yy))
+        gaps = 0
+        for index in range(len(round_)):
+            spoke = complex(a * round_[index].real, b * round_[index].imag)
+            gaps += not _is_inked(mask, centre + turn * spoke)
+            if gaps > 1 + index // 20:
+                break
+        else:
+            return centre, turn, a, b
+    return 0j, 0j, 0.0, 0.0
 
 
 @kernel

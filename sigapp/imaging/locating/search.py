@@ -26,6 +26,7 @@ _CONFIDENT, _LIKELY, _PLAUSIBLE, _POSSIBLE, _CONCEIVABLE = 0.7, 0.5, 0.08, 0.03,
 _CROP_PIXELS, _CROP_SHARE = 600_000, 0.15
 _LONGEST_SIGNATURE = 1000  # pixels: 85 mm at 300 dpi
 _MOST_PIECES = 16  # few signatures are in more, and few printed pages in less
+_FEW_PIECES = 6  # too few for two signatures, or for most printed words
 
 
 def search(page: Page) -> list[tuple[Box, float]]:
@@ -55,6 +56,8 @@ def _is_one_after_all(seen: Glance, chance: float, finds: list[Find]) -> bool:
     """The search may take each word of a widely spaced name for a signature, or miss them all."""
     if _is_large(seen) or (seen.has_rows and len(finds) > 1):
         return False
+    if seen.pieces <= _FEW_PIECES and chance > 2 * _CONCEIVABLE:
+        return True
     if not finds:
         return chance > _POSSIBLE
     spanned = np.ptp([find.corners[1::2] for find in finds]) / np.ptp(seen.corners[1::2])

@@ -4,6 +4,7 @@ from PIL import Image, ImageDraw
 
 from sigapp.demo.synthetic import SyntheticWriter
 from sigapp.engines import get_engine
+from sigapp.engines.strokes.blending import CAUTION, blend
 from sigapp.engines.strokes.evidence import UNUSUAL
 from sigapp.engines.strokes.matching import (
     distance_columns,
@@ -50,6 +51,19 @@ def test_nearest_agrees_with_brute_force():
     assert (index_of(forward[:, 1]) == exact[:, 40:].argmin(axis=1)).all()
     assert distance_of(forward)[:, 0] == pytest.approx(exact[:, :40].min(axis=1), abs=3e-3)
     assert distance_of(backward) == pytest.approx(exact.min(axis=0), abs=3e-3)
+
+
+@pytest.mark.parametrize("count", [1, 2, 12])
+def test_the_blend_is_the_least_squares_one(count):
+    random = np.random.default_rng(0)
+    asking, forms = (random.random((rows, 20), np.float32) for rows in (7, 50))
+    partners = random.integers(50, size=(7, count))  # some twice, which must not upset it
+    distances, shares = blend(asking, forms, partners)
+    for own, chosen, distance, share in zip(asking, partners, distances, shares, strict=True):
+        products = (forms[chosen] - own) @ (forms[chosen] - own).T
+        best = np.linalg.solve(products + CAUTION * np.diag(products.diagonal()), np.ones(count))
+        assert distance == pytest.approx(best.sum() ** -0.5, rel=1e-3)
+        assert share == pytest.approx(best / best.sum(), abs=1e-3)
 
 
 @pytest.mark.parametrize("count", [1, 3, 8])
@@ -108,6 +122,7 @@ def test_the_heat_map_lights_up_an_altered_part(model):
 def test_the_alignment_lays_a_turned_reference_on_itself(model):
     evidence = compare(model, turned(WRITER.genuine(3), 40)).evidence
     assert evidence.closest == 3
+    assert evidence.alignments[3].lead > 0.7
     alignment = evidence.alignments[3]
     moved = evidence.points @ alignment.affine[:, :2].T + alignment.affine[:, 2]
     assert np.median(np.hypot(*(moved - alignment.points[alignment.partners]).T)) < 4
@@ -118,7 +133,8 @@ def test_tuning_finds_a_shifted_threshold():
     genuine = np.arange(4000) % 4 == 0
     level = random.uniform(0.4, 0.7, 4000)
     distance = 0.6 * level + np.where(genuine, 0.35, 0.5) + random.normal(0, 0.04, 4000)
-    measures = np.column_stack([distance, np.full(4000, 0.4), level, np.full(4000, 0.4)])
+    rest = np.tile([0.75, -0.23, 0.4], (4000, 1))
+    measures = np.column_stack([distance, rest, level, rest])
     accepted = ENGINE.score(measures, ENGINE.tune(measures, genuine)) > 0
     assert accepted[genuine].mean() > 0.95
     assert accepted[~genuine].mean() < 0.05

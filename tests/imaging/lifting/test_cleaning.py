@@ -144,6 +144,13 @@ def test_black_on_black_is_reported(draw):
     assert "could not be told from the signature" in ink.notes[0]
 
 
+@pytest.mark.parametrize("shape", ["ellipse", "rectangle"])
+@pytest.mark.parametrize("bounds", [(120, 120, 420, 270), (400, 110, 700, 290)])
+def test_a_stamp_is_reported_by_its_border_alone(shape, bounds):
+    ink = lifted(overprinted(signature(), lambda pen: getattr(pen, shape)(bounds, None, BLACK, 4)))
+    assert ink.flags == {Flag.CLUTTER}
+
+
 def test_a_black_stamp_beside_the_signature_goes():
     page = Image.new("RGB", (1050, 400), "white")
     page.paste(signature())

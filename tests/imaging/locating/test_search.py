@@ -89,6 +89,15 @@ def test_any_image_gives_boxes_that_lie_on_it(width, height, grain, coverage):
         assert 0 < confidence <= 1
 
 
+def test_real_crops_with_a_long_flourish_are_one_signature(real_data):
+    for name in ("003/genuine/06.png", "003/genuine/14.png", "012/forged/01.png"):
+        assert len(locate(real_data / "corpora" / "svc" / name)) == 1
+
+
+def test_a_small_scan_of_an_unsigned_letter_holds_no_signature():
+    assert locate(pages.letter()[0].reduce(4)) == []
+
+
 def test_real_cheques_are_unsigned(real_data):
     assert [locate(path) for path in (real_data / "cheques").glob("check_*")] == [[]] * 6
 
