@@ -20,6 +20,8 @@ from sigapp.words import counted
 
 _TOLERABLE = 0.045  # of the signature's ink may lie in a row of print before it is clutter
 _RIVAL = 0.6  # writing in a second colour, as a share of the first, that leaves the choice open
+_RIVAL_OF_PRINT = 0.25  # where the first colour has print in it too, as a stamp has
+_PRINT_REMOVED = "Removed printed text."
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +65,11 @@ def clean(strokes: Strokes, pixels: Pixels, reach: int) -> Cleaned:
     ]
     *_, second, first = sorted(range(len(amounts)), key=amounts.__getitem__)
     chosen = options[first]
-    if _is_one_pen(state.strokes, layers[first]):
+    if _stays_near(state.strokes, layers[first], 2.5 * state.strokes.pen):
         return _remove_print(state)
-    if amounts[second] > _RIVAL * amounts[first]:
+    rival = _RIVAL_OF_PRINT if _PRINT_REMOVED in chosen.steps else _RIVAL
+    may_be_one_pen = _stays_near(state.strokes, layers[first], 0.03 * max(state.strokes.inside[2:]))
+    if may_be_one_pen or amounts[second] > rival * amounts[first]:
         return chosen.troubled_by("Marks in a second colour", chosen.strokes.is_inside)
     return chosen
 
@@ -101,7 +105,7 @@ def _remove_print(state: Cleaned) -> Cleaned:
     step = "Removed marks that reach in from outside the box."
     if found:
         if np.repeat(found.letters, marks.area)[strokes.is_inside].any():
-            step = "Removed printed text."
+            step = _PRINT_REMOVED
         foreign |= found.letters
     own = strokes.is_inside & ~np.repeat(foreign, marks.area)
     if depth is not None:
@@ -122,11 +126,9 @@ def _remove_print(state: Cleaned) -> Cleaned:
     return state.after(step, strokes.erasing(marks.only(foreign).drawn(strokes.dark.shape)))
 
 
-def _is_one_pen(whole: Strokes, layer: Strokes) -> bool:
+def _stays_near(whole: Strokes, layer: Strokes, reach: float) -> bool:
     """Ink changes hue where it lies thick, but such patches never leave the pen's own strokes."""
-    away = ~widened(layer.mask, max(2.5 * whole.pen, 0.03 * max(whole.inside[2:])))[
-        whole.marks.y, whole.marks.x
-    ]
+    away = ~widened(layer.mask, reach)[whole.marks.y, whole.marks.x]
     return bool(away[whole.is_inside].mean() < 0.03)
 
 

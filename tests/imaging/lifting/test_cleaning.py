@@ -151,6 +151,15 @@ def test_a_stamp_is_reported_by_its_border_alone(shape, bounds):
     assert ink.flags == {Flag.CLUTTER}
 
 
+@pytest.mark.parametrize("size", [18, 26, 40])
+def test_coloured_words_among_the_strokes_never_stay_unreported(size):
+    def words(pen):
+        pen.text((260, 190), "RECEIVED 12 MAR", (105, 65, 190), font(size), "mm")
+
+    ink = lifted(overprinted(signature(), words))
+    assert Flag.CLUTTER in ink.flags or missing_and_extra(on_page(ink))[1] < 0.02
+
+
 def test_a_black_stamp_beside_the_signature_goes():
     page = Image.new("RGB", (1050, 400), "white")
     page.paste(signature())
