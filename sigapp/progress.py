@@ -37,6 +37,12 @@ def in_parallel(
         yield outcome
 
 
+def work_alone() -> None:
+    """Keep this thread to one core from now on, since other processes have the rest."""
+    _worker.busy = True
+    _native_pools().limit(limits=1, user_api="blas")
+
+
 @cache
 def _native_pools() -> Any:
     from threadpoolctl import ThreadpoolController

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
-from functools import lru_cache
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import asdict, dataclass, field, replace
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
     from sigapp.imaging.document import Document
 
 _WINDOW = 256  # items in hand at once, which bounds the memory
+_WORTH_DEPUTIES = 200  # items; fewer are done before another process has started up
+_WORTH_SENDING = 4_000_000  # bytes; a deputy sends the whole file back with each result
 _ABOUT_THE_REFERENCES = {Flag.DUPLICATE_REFERENCE, Flag.OUTLIER_REFERENCE}
 
 
@@ -85,17 +88,23 @@ class Batch:
         self, database: Database, roster: Roster, examiner: Examinations, engine: str, resume: bool
     ) -> None:
         from sigapp.imaging.document import open_document
+        from sigapp.workbench.deputies import Deputies
 
         get_engine(engine)
         self._database, self._roster, self._examiner = database, roster, examiner
         self._engine, self._resume = engine, resume
         self._open = lru_cache(2)(open_document)  # rows often name pages of one long file
         self._seen: Counter[int] = Counter()
+        self._deputies: Deputies[_Outcome] = Deputies()
 
     def run(self, items: Iterable[BatchItem]) -> Generator[BatchResult, None, None]:
         numbered = enumerate(items, start=1)
-        while window := dict(islice(numbered, _WINDOW)):
-            yield from self._run_window(window)
+        with closing(self._deputies):
+            while window := dict(islice(numbered, _WINDOW)):
+                if len(window) >= _WORTH_DEPUTIES:
+                    library = self._database.path.absolute()
+                    self._deputies.hire(partial(_deputy, library, self._engine, self._resume))
+                yield from self._run_window(window)
 
     def _run_window(self, window: dict[int, BatchItem]) -> Iterator[BatchResult]:
         # Each writer's items go together, so that their model is loaded once.
@@ -104,7 +113,7 @@ class Batch:
             groups.setdefault(item.writer, []).append(number)
         order = [number for group in groups.values() for number in group]
         requests = [self._request(window[number]) for number in order]
-        outcomes = in_parallel(lambda request: self._attempt(*request), requests)
+        outcomes = in_parallel(lambda request: self._share_out(*request), requests)
         ready, due = {}, min(window)
         for number, outcome in zip(order, outcomes, strict=True):
             ready[number] = self._finish(window[number], outcome, number)
@@ -119,7 +128,13 @@ class Batch:
         self._seen[alike] += 1
         return item, f"{asked} {self._seen[alike]}"
 
-    def _attempt(self, item: BatchItem, request: str) -> _Outcome:
+    def _share_out(self, item: BatchItem, request: str) -> _Outcome:
+        is_small = False
+        with suppress(OSError, ValueError):  # `attempt` says what is wrong with the file
+            is_small = item.file.stat().st_size < _WORTH_SENDING
+        return (is_small and self._deputies.do(item, request)) or self.attempt(item, request)
+
+    def attempt(self, item: BatchItem, request: str) -> _Outcome:
         from sigapp.imaging.reading import SeveralSignatures
 
         try:
@@ -174,3 +189,15 @@ class Batch:
         except InputError as error:  # the writer was erased meanwhile
             return [BatchResult(item, None, str(error), done=done)]
         return [BatchResult(item, record, done=done) for record in records]
+
+
+def _deputy(library: Path, engine: str, resume: bool) -> Callable[[BatchItem, str], _Outcome]:
+    database = Database(library)
+    roster = Roster(database)
+    batch = Batch(database, roster, Examinations(database, roster), engine, resume)
+
+    def attempt(item: BatchItem, request: str) -> _Outcome:
+        outcome = batch.attempt(item, request)
+        return replace(outcome, compared=[each.for_the_record() for each in outcome.compared])
+
+    return attempt

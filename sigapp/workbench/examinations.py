@@ -64,6 +64,10 @@ class Compared:
     used: tuple[int, ...]
     original: bytes
 
+    def for_the_record(self) -> Compared:
+        """Without the bulk that recording does not need."""
+        return replace(self, result=replace(self.result, references=(), evidence=None))
+
 
 class Examinations:
     def __init__(self, database: Database, roster: Roster) -> None:
@@ -136,7 +140,7 @@ class Examinations:
             used=compared.used,
             settings=conditions.settings,
             release=__version__,
-            finding=_finding_of(result),
+            finding=_finding_of(result, len(compared.used)),
         )
         documents.store(db, item.sha256, compared.original)
         record = examinations.add(db, draft, job)
@@ -161,7 +165,7 @@ class Examinations:
                 continue
             if name not in stored:
                 with self._database.writing() as db:
-                    finding = _finding_of(result)
+                    finding = _finding_of(result, len(result.references))
                     stored[name] = examinations.add_second_opinion(db, record.id, finding)
             opinions.append(SecondOpinion(name, stored[name], result))
         return opinions
@@ -273,9 +277,9 @@ def _examiner(chosen: Settings) -> str:
     return chosen.examiner or audit.login_name()
 
 
-def _finding_of(result: Result) -> Finding:
+def _finding_of(result: Result, references: int) -> Finding:
     calibration = result.calibration
-    rates = calibration.rates(len(result.references))
+    rates = calibration.rates(references)
     return Finding(
         engine=result.engine,
         engine_version=result.engine_version,

@@ -1,4 +1,8 @@
+from contextlib import closing
+from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
+from unittest.mock import patch
 
 import pytest
 from PIL import Image
@@ -6,6 +10,7 @@ from PIL import Image
 from sigapp import Flag, InputError
 from sigapp.imaging.region import Box
 from sigapp.workbench import BatchItem, batch, read_manifest
+from sigapp.workbench.deputies import Deputies
 from tests.workbench.support import ANA, BEN, scan
 
 
@@ -13,6 +18,18 @@ from tests.workbench.support import ANA, BEN, scan
 def items(tmp_path):
     pairs = [(0, ANA), (1, BEN)]
     return [BatchItem(scan(tmp_path, seed, n), name) for n in (4, 5) for seed, name in pairs]
+
+
+def hire_and_wait(deputies, prepare, hire=Deputies.hire):
+    with patch("joblib.cpu_count", return_value=2):
+        hire(deputies, prepare)
+    deputies._idle.put(deputies._idle.get(timeout=120))
+
+
+def hired(prepare):
+    deputies = Deputies()
+    hire_and_wait(deputies, prepare)
+    return deputies
 
 
 def manifest_of(tmp_path, text):
@@ -29,6 +46,31 @@ def test_results_come_in_order_past_bad_items(bench, items, monkeypatch):
     assert [bool(result.error) for result in results] == [False, True, True, False, False, False]
     assert [result.examination.writer for result in results[3:]] == [BEN, ANA, BEN]
     assert min(results, key=lambda result: result.urgency).error
+
+
+def test_a_deputy_finds_what_the_batch_itself_would(bench, items):
+    expected = [result.examination.finding for result in bench.batch(items, resume=False)]
+    with closing(hired(partial(batch._deputy, bench.path, "strokes", False))) as deputies:
+        outcomes = [deputies.do(item, "") for item in items]
+        assert "absent.png" in deputies.do(BatchItem(Path("absent.png"), BEN), "").error
+    results = [outcome.compared[0].result for outcome in outcomes]
+    assert [each.score for each in results] == pytest.approx([each.score for each in expected])
+
+
+def test_a_deputy_that_dies_leaves_the_work_to_the_caller():
+    with closing(hired(partial(resolve_name, "os._exit"))) as deputies:
+        assert deputies.do(1) is None
+        assert deputies.do(1) is None
+
+
+def test_a_long_batch_is_recorded_whole_and_in_order(bench, items, monkeypatch):
+    monkeypatch.setattr(batch, "_WORTH_DEPUTIES", 1)
+    monkeypatch.setattr(Deputies, "hire", hire_and_wait)
+    results = list(bench.batch(items * 2))
+    assert [result.item for result in results] == items * 2
+    findings = [result.examination.finding for result in results]
+    assert [each.basis for each in findings[:4]] == [each.basis for each in findings[4:]]
+    assert len(bench.examinations.history()) == 8
 
 
 def test_a_fault_on_one_file_does_not_stop_the_rest(bench, items, monkeypatch):
