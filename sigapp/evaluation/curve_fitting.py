@@ -81,7 +81,8 @@ def _cheapest(genuine: Scores, skilled: Scores, floor: float, ceiling: float) ->
 
     high, low = genuine.quantile(0.5), skilled.quantile(0.5)
     spread = float(np.hypot(genuine.spread, skilled.spread) / np.sqrt(2))
-    # That of two normals. Sets that do not overlap would drive a free slope to infinity.
+    # That of two normals, and the steepest allowed: a steeper one follows the chance overlap of
+    # these writers, and makes much of the noise between two scans of one signature.
     usual_slope = max((high - low) / spread, 0.1) / spread / np.log(10)
 
     def curve_of(steps: Floats) -> Curve:
@@ -96,7 +97,7 @@ def _cheapest(genuine: Scores, skilled: Scores, floor: float, ceiling: float) ->
             + skilled.weights @ cost_in_bits(-curve(skilled.values))
         )
 
-    slopes = (-5.0, np.log(3))
+    slopes = (-5.0, 0.0)
     return curve_of(minimize(cost, np.zeros(3), bounds=[(None, None), slopes, slopes]).x)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sigapp.imaging.ink import Signature
 
-ALLOWANCE = 3.5
+ALLOWANCE = 4.0
 """How much of the evidence against, in log10 odds, another day and pen alone can produce."""
 
 NOTE = (

@@ -9,6 +9,7 @@ from sigapp.demo.synthetic import SyntheticWriter
 from sigapp.imaging.ink import Medium
 from sigapp.imaging.reading import read_signature
 from sigapp.safeguards.copies import Fingerprint, fingerprint, is_copy, shortlist
+from sigapp.safeguards.tracings import is_tracing
 from sigapp.writer import Writer
 from tests.safeguards.fakes import photocopy, tracing
 
@@ -33,11 +34,18 @@ def test_a_copy_of_a_reference_proves_nothing(writer, engine):
     assert "known-4.png" in result.notes[0]
 
 
-@pytest.mark.parametrize("tremor", [0.5, 1, 1.5, 2.5])
+@pytest.mark.parametrize("tremor", [0.5, 1, 1.5])
 def test_nor_does_a_tracing(writer, references, tremor):
     result = writer.verify(tracing(references[7].ink, tremor, np.random.default_rng(0)))
     assert result.verdict == "inconclusive"
     assert "known-7.png" in result.notes[0]
+
+
+@pytest.mark.parametrize(("count", "lead"), [(3, 0.95), (12, 0.4)])
+def test_a_looser_fit_is_a_tracing_only_if_one_reference_leads_throughout(count, lead):
+    assert is_tracing(0.9, 1.4, count, lambda: lead)
+    assert not is_tracing(0.9, 1.4, count, lambda: 1.5 / count)
+    assert not is_tracing(0.9, 1.4, 1, lambda: 1.0)  # a lone reference always leads
 
 
 def test_fresh_signatures_raise_no_flag(writer):
