@@ -2,8 +2,8 @@
 
 from typing import Any
 
+import cv2
 import numpy as np
-from PIL import Image, ImageDraw
 
 from sigapp.engines.base import Comparison, Engine, Tuning
 from sigapp.imaging.ink import Ink
@@ -21,11 +21,13 @@ def probe(engine: Engine[Any], tuning: Tuning) -> list[Comparison]:
 
 
 def _scribble(variant: int, unsteadiness: float) -> Ink:
-    time = np.linspace(0, 1, 600)
+    time = np.linspace(0, 1, 20_000)
     wobble = unsteadiness * np.sin(np.outer((7, 11), time) + np.array([[2.4], [1.3]]) * variant)
     x = 70 + 490 * time + 30 * np.cos(44 * time) + 4 * wobble[0]
     y = 130 + (45 + 30 * np.cos(13 * time)) * np.sin(44 * time) + 4 * wobble[1]
-    paper = Image.new("L", (_PAGE.width * _OVERSAMPLING, _PAGE.height * _OVERSAMPLING), 240)
-    path = (np.column_stack([x, y]) * _OVERSAMPLING).ravel().tolist()
-    ImageDraw.Draw(paper).line(path, fill=50, width=4 * _OVERSAMPLING, joint="curve")
-    return read_signature(paper.reduce(_OVERSAMPLING), box=_PAGE).ink
+    # Inked by distance from the path: libraries change how they draw wide lines.
+    off_path = np.ones((_PAGE.height * _OVERSAMPLING, _PAGE.width * _OVERSAMPLING), np.uint8)
+    off_path[(y * _OVERSAMPLING).astype(int), (x * _OVERSAMPLING).astype(int)] = 0
+    inked = cv2.distanceTransform(off_path, cv2.DIST_L2, cv2.DIST_MASK_PRECISE) < 5.9
+    cover = inked.reshape(_PAGE.height, _OVERSAMPLING, _PAGE.width, _OVERSAMPLING).mean(axis=(1, 3))
+    return read_signature((240 - 190 * cover).astype(np.uint8), box=_PAGE).ink

@@ -168,7 +168,8 @@ def test_help_loads_nothing_heavy():
         import atexit, sys
         heavy = {"numpy", "PySide6", "sqlite3"}
         atexit.register(lambda: print("loaded:", *heavy & set(sys.modules)))
-        import sigapp.__main__
+        import runpy
+        runpy.run_module("sigapp", run_name="__main__")
     """
     output, _ = start(code, "--help").communicate()
     assert "verify" in output

@@ -121,7 +121,8 @@ def test_a_killed_batch_resumes_without_repeating(library, tmp_path):
     manifest = tmp_path / "items.csv"
     manifest.write_text("file,writer\n" + "".join(f"{file},{ANA}\n" for file in files))
     die("sigapp.library.examinations", "add", 3, "batch", manifest)
-    output, errors = start("import sigapp.__main__", "batch", manifest, "--json").communicate()
+    code = "from sigapp.cli import main; main()"
+    output, errors = start(code, "batch", manifest, "--json").communicate()
     assert [(row["examination"], row["file"]) for row in json.loads(output)] == [
         *enumerate(files, start=1)
     ]
