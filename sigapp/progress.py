@@ -3,6 +3,7 @@
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -37,10 +38,20 @@ def in_parallel(
         yield outcome
 
 
-def work_alone() -> None:
-    """Keep this thread to one core from now on, since other processes have the rest."""
-    _worker.busy = True
-    _native_pools().limit(limits=1, user_api="blas")
+@contextmanager
+def on_one_core() -> Iterator[None]:
+    """Keep this thread's work to one core, since other processes have the rest."""
+    with _serially(), _native_pools().limit(limits=1, user_api="blas"):
+        yield
+
+
+@contextmanager
+def _serially() -> Iterator[None]:
+    before, _worker.busy = getattr(_worker, "busy", False), True
+    try:
+        yield
+    finally:
+        _worker.busy = before
 
 
 @cache
@@ -54,11 +65,8 @@ def _on_threads(work: Callable[[Item], Outcome], items: Sequence[Item]) -> Itera
     from joblib import Parallel, delayed
 
     def run(item: Item) -> Outcome:
-        _worker.busy = True
-        try:
+        with _serially():
             return work(item)
-        finally:
-            _worker.busy = False
 
     # Threads inside each matrix product would only fight these for the cores.
     with _native_pools().limit(limits=1, user_api="blas"), warnings.catch_warnings():

@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Se
 from contextlib import closing, suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 _WINDOW = 256  # items in hand at once, which bounds the memory
 _WORTH_DEPUTIES = 200  # items; fewer are done before another process has started up
-_WORTH_SENDING = 4_000_000  # bytes; a deputy sends the whole file back with each result
 _ABOUT_THE_REFERENCES = {Flag.DUPLICATE_REFERENCE, Flag.OUTLIER_REFERENCE}
 
 
@@ -73,10 +72,19 @@ class BatchResult:
 
 
 @dataclass(frozen=True)
+class _Task:
+    number: int  # its place in the batch
+    item: BatchItem
+    request: str
+
+
+@dataclass(frozen=True)
 class _Outcome:
     """What a worker leaves for the calling thread to record."""
 
+    task: _Task
     compared: Sequence[Compared] = ()
+    original: bytes = b""
     job: str | None = None
     stored: Sequence[Examination] = ()
     error: str = ""
@@ -88,77 +96,89 @@ class Batch:
         self, database: Database, roster: Roster, examiner: Examinations, engine: str, resume: bool
     ) -> None:
         from sigapp.imaging.document import open_document
-        from sigapp.workbench.deputies import Deputies
 
         get_engine(engine)
         self._database, self._roster, self._examiner = database, roster, examiner
         self._engine, self._resume = engine, resume
         self._open = lru_cache(2)(open_document)  # rows often name pages of one long file
         self._seen: Counter[int] = Counter()
-        self._deputies: Deputies[_Outcome] = Deputies()
 
     def run(self, items: Iterable[BatchItem]) -> Generator[BatchResult, None, None]:
+        ready, due = {}, 1
+        with closing(self._outcomes(self._tasks(items))) as outcomes:
+            for outcome in outcomes:
+                ready[outcome.task.number] = self._finish(outcome)
+                while due in ready:
+                    yield from ready.pop(due)
+                    due += 1
+
+    def _tasks(self, items: Iterable[BatchItem]) -> Iterator[_Task]:
+        """Within a window each writer's items go together, so that their model is loaded once."""
         numbered = enumerate(items, start=1)
-        with closing(self._deputies):
-            while window := dict(islice(numbered, _WINDOW)):
-                if len(window) >= _WORTH_DEPUTIES:
-                    library = self._database.path.absolute()
-                    self._deputies.hire(partial(_deputy, library, self._engine, self._resume))
-                yield from self._run_window(window)
+        while window := list(islice(numbered, _WINDOW)):
+            groups: dict[WriterKey, list[_Task]] = {}
+            for number, item in window:
+                groups.setdefault(item.writer, []).append(_Task(number, item, self._request(item)))
+            yield from chain(*groups.values())
 
-    def _run_window(self, window: dict[int, BatchItem]) -> Iterator[BatchResult]:
-        # Each writer's items go together, so that their model is loaded once.
-        groups: dict[WriterKey, list[int]] = {}
-        for number, item in window.items():
-            groups.setdefault(item.writer, []).append(number)
-        order = [number for group in groups.values() for number in group]
-        requests = [self._request(window[number]) for number in order]
-        outcomes = in_parallel(lambda request: self._share_out(*request), requests)
-        ready, due = {}, min(window)
-        for number, outcome in zip(order, outcomes, strict=True):
-            ready[number] = self._finish(window[number], outcome, number)
-            while due in ready:
-                yield from ready.pop(due)
-                due += 1
+    def _outcomes(self, tasks: Iterator[_Task]) -> Generator[_Outcome, None, None]:
+        from sigapp.workbench.deputies import Deputies
 
-    def _request(self, item: BatchItem) -> tuple[BatchItem, str]:
+        first = list(islice(tasks, _WORTH_DEPUTIES))
+        if len(first) < _WORTH_DEPUTIES:
+            yield from in_parallel(self.attempt, first)
+            return
+        deputies: Deputies[_Task, _Outcome] = Deputies()
+        with closing(deputies):
+            deputies.hire(
+                partial(_deputy, self._database.path.absolute(), self._engine, self._resume)
+            )
+            for outcome in deputies.share(self.attempt, chain(first, tasks)):
+                yield self._with_its_file(outcome)
+
+    def _with_its_file(self, outcome: _Outcome) -> _Outcome:
+        """A deputy does not send the file back, as it could be a PDF of hundreds of pages."""
+        if outcome.original or not outcome.compared:
+            return outcome
+        with suppress(InputError):
+            document = self._open(outcome.task.item.file)
+            if document.sha256 == outcome.compared[0].item.sha256:
+                return replace(outcome, original=document.data)
+        return self.attempt(outcome.task)  # the file has changed meanwhile
+
+    def _request(self, item: BatchItem) -> str:
         """Names what is asked for. A row that is repeated asks for a further examination."""
         asked = digest(str(item.file.absolute()), item.page, item.box, item.every, vars(item.case))
         alike = hash((asked, item.writer))
         self._seen[alike] += 1
-        return item, f"{asked} {self._seen[alike]}"
+        return f"{asked} {self._seen[alike]}"
 
-    def _share_out(self, item: BatchItem, request: str) -> _Outcome:
-        is_small = False
-        with suppress(OSError, ValueError):  # `attempt` says what is wrong with the file
-            is_small = item.file.stat().st_size < _WORTH_SENDING
-        return (is_small and self._deputies.do(item, request)) or self.attempt(item, request)
-
-    def attempt(self, item: BatchItem, request: str) -> _Outcome:
+    def attempt(self, task: _Task) -> _Outcome:
         from sigapp.imaging.reading import SeveralSignatures
 
+        item = task.item
         try:
             if item.problem:
                 raise InputError(item.problem)
             conditions = self._roster.conditions(item.writer)
             document = self._open(item.file)
-            job = self._job(request, conditions, document)
+            job = self._job(task.request, conditions, document)
             if self._resume:
                 with self._database.reading() as db:
                     if stored := examinations.select(db, job=job):
-                        return _Outcome(stored=stored[::-1])
+                        return _Outcome(task, stored=stored[::-1])
             _, signatures = read(document, item.page, item.box, every=item.every)
             compared = [
-                self._examiner.compare(conditions, document, signature, self._engine)
+                self._examiner.compare(conditions, signature, self._engine)[0]
                 for signature in signatures
             ]
-            return _Outcome(compared, job if self._resume else None)
+            return _Outcome(task, compared, document.data, job if self._resume else None)
         except LibraryError:
             raise
         except InputError as error:
-            return _Outcome(error=str(error), ambiguous=isinstance(error, SeveralSignatures))
+            return _Outcome(task, error=str(error), ambiguous=isinstance(error, SeveralSignatures))
         except Exception as error:  # or one odd file would stop every resumed run at the same row
-            return _Outcome(error=f"{item.file} could not be examined: {error!r} in sigapp.")
+            return _Outcome(task, error=f"{item.file} could not be examined: {error!r} in sigapp.")
 
     def _job(self, request: str, conditions: Conditions, document: Document) -> str:
         """Changes with anything that could change the result."""
@@ -171,7 +191,8 @@ class Batch:
         writer = (conditions.writer_id, conditions.references, dates, band)
         return digest(request, document.sha256, writer, pipeline, calibration)
 
-    def _finish(self, item: BatchItem, outcome: _Outcome, done: int) -> list[BatchResult]:
+    def _finish(self, outcome: _Outcome) -> list[BatchResult]:
+        item, done = outcome.task.item, outcome.task.number
         if outcome.error:
             return [BatchResult(item, None, outcome.error, done=done, ambiguous=outcome.ambiguous)]
         if outcome.stored:
@@ -181,7 +202,7 @@ class Batch:
                 # The same batch may be running in another program too.
                 stored = examinations.select(db, job=outcome.job)[::-1] if outcome.job else []
                 records = stored or [
-                    self._examiner.record(db, compared, item.case, outcome.job)[0]
+                    self._examiner.record(db, compared, outcome.original, item.case, outcome.job)
                     for compared in outcome.compared
                 ]
         except LibraryError:
@@ -191,13 +212,8 @@ class Batch:
         return [BatchResult(item, record, done=done) for record in records]
 
 
-def _deputy(library: Path, engine: str, resume: bool) -> Callable[[BatchItem, str], _Outcome]:
+def _deputy(library: Path, engine: str, resume: bool) -> Callable[[_Task], _Outcome]:
     database = Database(library)
     roster = Roster(database)
     batch = Batch(database, roster, Examinations(database, roster), engine, resume)
-
-    def attempt(item: BatchItem, request: str) -> _Outcome:
-        outcome = batch.attempt(item, request)
-        return replace(outcome, compared=[each.for_the_record() for each in outcome.compared])
-
-    return attempt
+    return lambda task: replace(batch.attempt(task), original=b"")

@@ -4,54 +4,81 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any, Generic, TypeVar
 
-from sigapp.progress import work_alone
+from sigapp.progress import on_one_core
 
+Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
 _MOST = 7  # each takes some 200 MB
+_IN_HAND = 4  # tasks, so that a deputy never waits for the next
 _work: Callable[..., Any]  # in a deputy
 
 
-class Deputies(Generic[Outcome]):
+class Deputies(Generic[Task, Outcome]):
     """Each joins in once it has started up, and one that fails is done without."""
 
     def __init__(self) -> None:
         self._all: list[ProcessPoolExecutor] = []
-        self._idle: SimpleQueue[ProcessPoolExecutor] = SimpleQueue()
+        self._room: SimpleQueue[ProcessPoolExecutor] = SimpleQueue()  # once for each free hand
 
-    def hire(self, prepare: Callable[[], Callable[..., Outcome]]) -> None:
-        """One for each further core, once. Each gets its work from `prepare`, which must pickle."""
+    def hire(self, prepare: Callable[[], Callable[[Task], Outcome]]) -> None:
+        """One for each further core. Each gets its work from `prepare`, which must pickle."""
         from joblib import cpu_count
 
         with suppress(OSError, NotImplementedError):  # no more processes, or no semaphores
-            while len(self._all) < min(cpu_count() - 1, _MOST):
+            for _ in range(min(cpu_count() - 1, _MOST)):
                 deputy = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
                 self._all.append(deputy)
-                deputy.submit(_start, prepare).add_done_callback(partial(self._started, deputy))
+                start = deputy.submit(_start, prepare)
+                for _ in range(_IN_HAND):
+                    start.add_done_callback(partial(self._make_room, deputy))
 
-    def _started(self, deputy: ProcessPoolExecutor, start: Future[None]) -> None:
-        if not (start.cancelled() or start.exception()):
-            self._idle.put(deputy)
+    def share(self, work: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Iterator[Outcome]:
+        """The outcomes in order. This thread does `work` on the tasks that no deputy can take."""
+        underway: deque[tuple[Task, Future[Outcome]]] = deque()
 
-    def do(self, *arguments: object) -> Outcome | None:
-        """The work's outcome, or None if no deputy is free and the caller has to do it."""
-        with suppress(Empty, BrokenExecutor):
-            deputy = self._idle.get_nowait()
-            outcome: Outcome = deputy.submit(_do, *arguments).result()
-            self._idle.put(deputy)
-            return outcome
-        return None
+        def oldest() -> Outcome:
+            task, future = underway.popleft()
+            try:
+                return future.result()
+            except BrokenExecutor:
+                return work(task)
+
+        for task in tasks:
+            if not (future := self._hand_over(task)):
+                future = Future()
+                with on_one_core():
+                    future.set_result(work(task))
+            underway.append((task, future))
+            most = 2 * _IN_HAND * len(self._all)
+            while underway and (underway[0][1].done() or len(underway) > most):
+                yield oldest()
+        while underway:
+            yield oldest()
 
     def close(self) -> None:
         for deputy in self._all:
             deputy.shutdown(cancel_futures=True)
+
+    def _hand_over(self, task: Task) -> Future[Outcome] | None:
+        with suppress(Empty, BrokenExecutor):
+            deputy = self._room.get_nowait()
+            future = deputy.submit(_do, task)
+            future.add_done_callback(partial(self._make_room, deputy))
+            return future
+        return None
+
+    def _make_room(self, deputy: ProcessPoolExecutor, ended: Future[Any]) -> None:
+        if not (ended.cancelled() or ended.exception()):
+            self._room.put(deputy)
 
 
 def _start(prepare: Callable[[], Callable[..., Any]]) -> None:
@@ -59,7 +86,6 @@ def _start(prepare: Callable[[], Callable[..., Any]]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
     _work = prepare()
-    work_alone()
 
 
 def _end_with_the_parent() -> None:
@@ -68,5 +94,6 @@ def _end_with_the_parent() -> None:
         os._exit(1)
 
 
-def _do(*arguments: object) -> Any:
-    return _work(*arguments)
+def _do(task: object) -> Any:
+    with on_one_core():
+        return _work(task)

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from sigapp.imaging.document import Document, Source
     from sigapp.imaging.ink import Signature
     from sigapp.library.fingerprints import FingerprintIndex
+    from sigapp.safeguards.copies import Fingerprint
     from sigapp.writer import Result, Writer
 
 _NO_CASE = Case()
@@ -60,13 +61,12 @@ class Compared:
     """A result that is not yet recorded."""
 
     conditions: Conditions
-    result: Result
     used: tuple[int, ...]
-    original: bytes
-
-    def for_the_record(self) -> Compared:
-        """Without the bulk that recording does not need."""
-        return replace(self, result=replace(self.result, references=(), evidence=None))
+    item: Item
+    steps: tuple[str, ...]
+    fingerprint: Fingerprint
+    finding: Finding
+    if_a_copy: Finding  # only the library can tell whether it is one
 
 
 class Examinations:
@@ -95,39 +95,50 @@ class Examinations:
         if edits and not self._has_unedited(conditions, item_of(signature), engine):
             with suppress(InputError):  # without the edits there may be no ink at all
                 attempts.insert(0, lift_again(document, replace(item_of(signature), edits=())))
-        compared = [self.compare(conditions, document, attempt, engine) for attempt in attempts]
+        compared = [self.compare(conditions, attempt, engine) for attempt in attempts]
         progress("Recording", 0, 1)
         with self._database.writing() as db:
-            record, result = [self.record(db, attempt, case) for attempt in compared][-1]
+            record = [self.record(db, each, document.data, case) for each, _ in compared][-1]
+        result = compared[-1][1]
+        if Flag.COPY in record.finding.flags - result.flags:
+            result = result.as_copy(record.finding.notes[0])
         return Examined(record, result, document, enrolled)
 
     def compare(
-        self, conditions: Conditions, document: Document, signature: Signature, engine: str
-    ) -> Compared:
+        self, conditions: Conditions, signature: Signature, engine: str
+    ) -> tuple[Compared, Result]:
         """The half of `examine` that can run on many threads."""
         enrolled = self._roster.writer(conditions)
         result = enrolled.examine(signature, engine_for(engine, conditions.settings))
         pairs = zip(conditions.references, enrolled.checks, strict=True)
         used = tuple(number for number, check in pairs if check.used)
-        return Compared(conditions, result, used, document.data)
+        item, steps = item_of(signature), signature.ink.steps
+        findings = _finding_of(result), _finding_of(result.as_copy(_COPY))
+        return Compared(conditions, used, item, steps, result.fingerprint, *findings), result
 
     def record(
-        self, db: sqlite3.Connection, compared: Compared, case: Case, job: str | None = None
-    ) -> tuple[Examination, Result]:
+        self,
+        db: sqlite3.Connection,
+        compared: Compared,
+        original: bytes,
+        case: Case,
+        job: str | None = None,
+    ) -> Examination:
         """The other half, inside a write transaction: look for an earlier copy, and store."""
         from sigapp.library import fingerprints
 
-        conditions, result = compared.conditions, compared.result
-        writer, item = writers.get(db, conditions.writer_id), item_of(result.signature)
+        conditions, item, finding = compared.conditions, compared.item, compared.finding
+        writer = writers.get(db, conditions.writer_id)
         self._index = self._index or fingerprints.FingerprintIndex()
-        if Flag.COPY not in result.flags and (
-            original := self._index.original_of(db, writer.id, item, result.fingerprint)
+        if Flag.COPY not in finding.flags and (
+            earlier := self._index.original_of(db, writer.id, item, compared.fingerprint)
         ):
             # Another writer's file is not named: it must be able to go when they are erased.
-            own = original.writer_id == writer.id
-            where = f"on {original.item.file}" if own else "for another writer"
-            when = f"examination {original.id} of {original.made:%Y-%m-%d}"
-            result = result.as_copy(f"{_COPY} {where} ({when}), so it shows nothing of who signed.")
+            own = earlier.writer_id == writer.id
+            where = f"on {earlier.item.file}" if own else "for another writer"
+            when = f"examination {earlier.id} of {earlier.made:%Y-%m-%d}"
+            note = f"{_COPY} {where} ({when}), so it shows nothing of who signed."
+            finding = replace(compared.if_a_copy, notes=(note, *finding.notes))
         draft = Examination(
             id=0,
             writer_id=writer.id,
@@ -135,17 +146,17 @@ class Examinations:
             made=datetime.fromisoformat(now()),
             case=replace(case, examiner=case.examiner or _examiner(conditions.settings)),
             item=item,
-            steps=result.signature.ink.steps,
+            steps=compared.steps,
             references=conditions.references,
             used=compared.used,
             settings=conditions.settings,
             release=__version__,
-            finding=_finding_of(result, len(compared.used)),
+            finding=finding,
         )
-        documents.store(db, item.sha256, compared.original)
+        documents.store(db, item.sha256, original)
         record = examinations.add(db, draft, job)
-        fingerprints.store(db, record.id, result.fingerprint)
-        return record, result
+        fingerprints.store(db, record.id, compared.fingerprint)
+        return record
 
     def second_opinions(
         self, examined: Examined, progress: Progress = silent
@@ -165,7 +176,7 @@ class Examinations:
                 continue
             if name not in stored:
                 with self._database.writing() as db:
-                    finding = _finding_of(result, len(result.references))
+                    finding = _finding_of(result)
                     stored[name] = examinations.add_second_opinion(db, record.id, finding)
             opinions.append(SecondOpinion(name, stored[name], result))
         return opinions
@@ -277,9 +288,9 @@ def _examiner(chosen: Settings) -> str:
     return chosen.examiner or audit.login_name()
 
 
-def _finding_of(result: Result, references: int) -> Finding:
+def _finding_of(result: Result) -> Finding:
     calibration = result.calibration
-    rates = calibration.rates(references)
+    rates = calibration.rates(len(result.references))
     return Finding(
         engine=result.engine,
         engine_version=result.engine_version,

@@ -23,7 +23,7 @@ def items(tmp_path):
 def hire_and_wait(deputies, prepare, hire=Deputies.hire):
     with patch("joblib.cpu_count", return_value=2):
         hire(deputies, prepare)
-    deputies._idle.put(deputies._idle.get(timeout=120))
+    deputies._room.put(deputies._room.get(timeout=120))
 
 
 def hired(prepare):
@@ -48,24 +48,45 @@ def test_results_come_in_order_past_bad_items(bench, items, monkeypatch):
     assert min(results, key=lambda result: result.urgency).error
 
 
-def test_a_deputy_finds_what_the_batch_itself_would(bench, items):
-    expected = [result.examination.finding for result in bench.batch(items, resume=False)]
-    with closing(hired(partial(batch._deputy, bench.path, "strokes", False))) as deputies:
-        outcomes = [deputies.do(item, "") for item in items]
-        assert "absent.png" in deputies.do(BatchItem(Path("absent.png"), BEN), "").error
-    results = [outcome.compared[0].result for outcome in outcomes]
-    assert [each.score for each in results] == pytest.approx([each.score for each in expected])
+@pytest.fixture
+def with_a_deputy(monkeypatch):
+    monkeypatch.setattr(batch, "_WORTH_DEPUTIES", 1)
+    monkeypatch.setattr(Deputies, "hire", hire_and_wait)
+
+
+def test_a_deputy_finds_what_the_batch_itself_would(bench, items, request):
+    items.insert(0, BatchItem(Path("absent.png"), BEN))
+    expected = list(bench.batch(items, resume=False))
+    request.getfixturevalue("with_a_deputy")
+    missing, *results = bench.batch(items, resume=False)
+    assert "absent.png" in missing.error
+    scores = [[each.examination.finding.score for each in run] for run in (results, expected[1:])]
+    assert scores[0] == pytest.approx(scores[1])
 
 
 def test_a_deputy_that_dies_leaves_the_work_to_the_caller():
     with closing(hired(partial(resolve_name, "os._exit"))) as deputies:
-        assert deputies.do(1) is None
-        assert deputies.do(1) is None
+        assert list(deputies.share(str, range(1, 20))) == [str(n) for n in range(1, 20)]
 
 
-def test_a_long_batch_is_recorded_whole_and_in_order(bench, items, monkeypatch):
-    monkeypatch.setattr(batch, "_WORTH_DEPUTIES", 1)
-    monkeypatch.setattr(Deputies, "hire", hire_and_wait)
+def test_a_file_that_changes_under_a_deputy_is_recorded_as_it_is_now(
+    bench, items, with_a_deputy, monkeypatch, tmp_path
+):
+    share = Deputies.share
+
+    def and_replace_the_file(*arguments):
+        for outcome in share(*arguments):
+            scan(tmp_path, 0, 6, name=items[0].file.name)
+            yield outcome
+
+    monkeypatch.setattr(Deputies, "share", and_replace_the_file)
+    (result,) = bench.batch(items[:1])
+    reopened = bench.examinations.reopen(result.examination.id)
+    assert reopened.reproduced
+    assert reopened.document.data == items[0].file.read_bytes()
+
+
+def test_a_long_batch_is_recorded_whole_and_in_order(bench, items, with_a_deputy):
     results = list(bench.batch(items * 2))
     assert [result.item for result in results] == items * 2
     findings = [result.examination.finding for result in results]
