@@ -3,7 +3,7 @@
 import numpy as np
 
 from sigapp.arrays import Floats, kernel
-from sigapp.solving import eliminate
+from sigapp.solving import solve
 
 _DIRECTION_WEIGHT = 4.0  # so that a stroke is drawn to strokes that run its way
 _ALONG_WEIGHT = 0.05  # sliding along a stroke is nearly free
@@ -66,9 +66,9 @@ def superpose(
                     system[i, 6] += weight * row[i] * gap
                     for j in range(6):
                         system[i, j] += weight * row[i] * row[j]
-        eliminate(system)
+        steps = solve(system.reshape(6, 7, 1))
         for term in range(6):
-            affine[term // 3, term % 3] += system[term, 6]
+            affine[term // 3, term % 3] += steps[0, term]
     total = 0.0
     for index in range(len(offsets)):
         total += min(abs(offsets[index, 0]), 3.0)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sigapp.arrays import Floats, Ints, kernel
+from sigapp.solving import solve
 
 CAUTION = 0.3
 """How much each form's own distance counts, lest remote ones be blended to fit anything."""
@@ -13,9 +14,7 @@ def blend(asking: Floats, forms: Floats, partners: Ints) -> tuple[Floats, Floats
     """From each descriptor to the best blend of its partners among `forms`: the distance, and
     each partner's share. The shares sum to 1."""
     count, size = partners.shape[1], asking.shape[1]
-    distances, shares = np.empty(len(asking), np.float32), np.empty(partners.shape, np.float32)
     offsets = np.empty((count, size), np.float32)
-    # All rows are solved side by side, so that the loops over them compile to vector code.
     system = np.ones((count, count + 1, len(asking)), np.float32)
     for index in range(len(asking)):
         own = asking[index]
@@ -29,30 +28,10 @@ def blend(asking: Floats, forms: Floats, partners: Ints) -> tuple[Floats, Floats
                     product += offset[axis] * earlier[axis]
                 system[one, other, index] = system[other, one, index] = product
             system[one, one, index] = (1 + CAUTION) * system[one, one, index] + 1e-3
-    _eliminate(system)
+    shares, distances = solve(system), np.empty(len(asking), np.float32)
     for index in range(len(asking)):
-        total = np.float32(0)
-        for one in range(count):
-            shares[index, one] = system[one, count, index] / system[one, one, index]
-            total += shares[index, one]
+        total = shares[index].sum()
         distances[index] = np.sqrt(1 / total)
         for one in range(count):
             shares[index, one] /= total
     return distances, shares
-
-
-@kernel
-def _eliminate(system: Floats) -> None:
-    """Gauss and Jordan's method, for the many small systems that lie along the last axis."""
-    count = len(system)
-    factors = np.empty(system.shape[2], np.float32)
-    for pivot in range(count):
-        for row in range(count):
-            if row == pivot:
-                continue
-            for index in range(len(factors)):
-                factors[index] = system[row, pivot, index] / system[pivot, pivot, index]
-            for column in range(pivot + 1, count + 1):
-                target, source = system[row, column], system[pivot, column]
-                for index in range(len(factors)):
-                    target[index] -= factors[index] * source[index]

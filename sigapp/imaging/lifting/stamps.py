@@ -4,7 +4,7 @@ import numpy as np
 
 from sigapp.arrays import Bools, Floats, Ints, kernel
 from sigapp.imaging.lifting.strokes import Strokes
-from sigapp.solving import eliminate
+from sigapp.solving import solve
 
 _DRAWS = np.random.default_rng(0).random((1500, 3))  # fixed, so that a scan always lifts alike
 _FIVES = np.random.default_rng(1).random((600, 5))
@@ -65,20 +65,21 @@ def _ellipse(
 
     Returns its centre, direction and half axes; zeros if there is none.
     """
-    middle, system = outside.mean(), np.empty((5, 6))
+    middle, systems = outside.mean(), np.empty((5, 6, len(draws)))
     for draw in range(len(draws)):
         # A x² + B xy + C y² + D x + E y = 1, about a point that is likely to be inside.
         for row in range(5):
             point = outside[int(draws[draw, row] * len(outside))] - middle
             x, y = point.real, point.imag
-            system[row] = x * x, x * y, y * y, x, y, 1.0
-        eliminate(system)
-        xx, xy, yy = system[0, 5], system[1, 5] / 2, system[2, 5]
+            for column, term in enumerate((x * x, x * y, y * y, x, y, 1.0)):
+                systems[row, column, draw] = term
+    for conic in solve(systems):
+        xx, xy, yy = conic[0], conic[1] / 2, conic[2]
         determinant = xx * yy - xy * xy
         if not determinant > 0:
             continue
-        x = (xy * system[4, 5] - yy * system[3, 5]) / (2 * determinant)
-        y = (xy * system[3, 5] - xx * system[4, 5]) / (2 * determinant)
+        x = (xy * conic[4] - yy * conic[3]) / (2 * determinant)
+        y = (xy * conic[3] - xx * conic[4]) / (2 * determinant)
         level, split = 1 + xx * x * x + 2 * xy * x * y + yy * y * y, np.hypot(xx - yy, 2 * xy)
         across, along = (
             np.sqrt(2 * level / (xx + yy + split)),
