@@ -3,6 +3,7 @@
 import io
 from functools import cache
 
+import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 from scipy.spatial import KDTree
@@ -22,12 +23,26 @@ def _strokes():
     return [np.c_[x, y][:480], np.c_[x, y][540:]]
 
 
+def _path(between):
+    ends = [(stroke[:-1], stroke[1:]) for stroke in _strokes()]
+    return np.vstack([np.linspace(start, end, between).reshape(-1, 2) for start, end in ends])
+
+
+@cache
+def _distances(fine):
+    off_path = np.ones((SIZE[1] * fine, SIZE[0] * fine), np.uint8)
+    x, y = ((_path(40) + 0.5) * fine).astype(int).T
+    off_path[y, x] = 0
+    return cv2.distanceTransform(off_path, cv2.DIST_L2, cv2.DIST_MASK_PRECISE) + 0.3
+
+
 def signature(pen=4, colour=(30, 30, 30), scale=1):
     """Two words of loops on white, about 540 x 170 in an image of `SIZE` times `scale`."""
     fine = max(3, round(scale))
-    image = Image.new("RGB", (SIZE[0] * fine, SIZE[1] * fine), "white")
-    for stroke in _strokes():
-        ImageDraw.Draw(image).line((stroke * fine).ravel().tolist(), colour, pen * fine, "curve")
+    # Inked by distance from the path: libraries change how they draw wide lines.
+    inked = _distances(fine) <= pen * fine / 2
+    image = Image.new("RGB", inked.shape[::-1], "white")
+    image.paste(colour, mask=Image.fromarray(inked))
     return image.resize((round(SIZE[0] * scale), round(SIZE[1] * scale)), Image.Resampling.BOX)
 
 
@@ -58,8 +73,7 @@ def on_page(ink):
 
 def missing_and_extra(points, within=3.0):
     """The share of the pen's path that `points` lack, and the share of them that lie off it."""
-    ends = [(stroke[:-1], stroke[1:]) for stroke in _strokes()]
-    path = np.vstack([np.linspace(start, end, 4).reshape(-1, 2) for start, end in ends])
+    path = _path(4)
     missing, extra = KDTree(points).query(path)[0], KDTree(path).query(points)[0]
     return (missing > within).mean(), (extra > within).mean()
 

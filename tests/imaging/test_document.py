@@ -45,10 +45,10 @@ def transparent(colour):
         (GREY, "WEBP", {"lossless": True}),
         (GREY, "TIFF", {"compression": "tiff_lzw"}),
         (GREY.convert("CMYK"), "JPEG", {"quality": 98}),
-        (GREY.convert("RGB").quantize(256), "PNG", {}),
+        (GREY.remap_palette(list(range(255, -1, -1))), "PNG", {}),
         (DEEP, "PNG", {}),
         (DEEP, "TIFF", {}),
-        (Image.fromarray(LEVELS.astype(np.uint16) * 16), "TIFF", {}),
+        (Image.fromarray(np.rint(LEVELS * (4095 / 255)).astype(np.uint16)), "TIFF", {}),
         (Image.fromarray(LEVELS / np.float32(255)), "TIFF", {}),
         (transparent("black"), "PNG", {}),
         (transparent("black").convert("LA"), "PNG", {}),
@@ -57,7 +57,7 @@ def transparent(colour):
     ids=lambda value: getattr(value, "mode", str(value)),
 )
 def test_every_kind_of_file_gives_the_same_page(image, kind, options):
-    assert_shows_the_signature(page_from(saved(image, kind, **options), "misnamed.jpg"), 1.2)
+    assert_shows_the_signature(page_from(saved(image, kind, **options), "misnamed.jpg"))
 
 
 def test_a_deep_tiff_with_white_at_zero_is_not_a_negative():

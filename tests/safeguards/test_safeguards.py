@@ -34,7 +34,7 @@ def test_a_copy_of_a_reference_proves_nothing(writer, engine):
     assert "known-4.png" in result.notes[0]
 
 
-@pytest.mark.parametrize("tremor", [0.5, 1, 1.5])
+@pytest.mark.parametrize("tremor", [0.5, 1, 1.5, 2.25])  # the last is told by its lead alone
 def test_nor_does_a_tracing(writer, references, tremor):
     result = writer.verify(tracing(references[7].ink, tremor, np.random.default_rng(0)))
     assert result.verdict == "inconclusive"

@@ -55,7 +55,7 @@ SCANS = {
 
 @pytest.mark.parametrize("kind", SCANS)
 def test_pen_and_paper_do_not_change_the_line(kind):
-    assert_is_the_signature(lifted(SCANS[kind]()), tolerance=0.06 if kind == "thick pen" else 0.02)
+    assert_is_the_signature(lifted(SCANS[kind]()), tolerance=0.04 if kind == "thick pen" else 0.02)
 
 
 @pytest.mark.parametrize("scale", [0.35, 0.5, 4])
