@@ -26,7 +26,7 @@ from sigapp.library.database import connect, transaction
 from sigapp.library.examinations import add as add_examination
 from sigapp.workbench import Workbench
 
-NAME, REFERENCES = "Measured", 12
+NAME, REFERENCES, ROUNDS = "Measured", 12, 5
 
 
 def median_ms(work, repeats=9):
@@ -138,11 +138,18 @@ def batches(folder, scans, counts):
         path.unlink()
         return measured
 
-    start_up = min(run(2, cores)[0] for _ in range(2))
-    for count, used in [(counts[0], cores[:1]), *((count, cores) for count in counts)]:
+    def rate(count, used):
         seconds, megabytes = run(count, used)
-        rate = (count - 2) / (seconds - start_up)
-        print(f"{count:7,} {len(used):6} {seconds:8.1f} {rate:8.0f} {megabytes:8.0f}")
+        items = (count - 2) / (seconds - start_up)
+        print(f"{count:7,} {len(used):6} {seconds:8.1f} {items:8.0f} {megabytes:8.0f}", flush=True)
+        return items
+
+    start_up = min(run(2, cores)[0] for _ in range(2))
+    # In turn, as a machine's speed drifts.
+    gains = [rate(counts[0], cores) / rate(counts[0], cores[:1]) for _ in range(ROUNDS)]
+    for count in counts[1:]:
+        rate(count, cores)
+    print(f"All cores against one: median {np.median(gains):.2f} of", np.round(gains, 2))
 
 
 def main():

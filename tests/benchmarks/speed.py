@@ -111,15 +111,19 @@ def sizes(y, files, folder):
     show(y, "`sigapp verify --report`", [taken], f"{memory:.0f} MB")
 
 
+def timed_writers(data):
+    """The files of each: 18 genuine signatures, then 6 forgeries."""
+    return [
+        [*files_in([folder / "genuine"])[:18], *files_in([folder / "forged"])[:6]]
+        for corpus in CORPORA
+        for folder in sorted((data / "corpora" / corpus).iterdir())[-WRITERS:]
+    ]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    corpora = parser.parse_args().data / "corpora"
-    writers = [
-        [*files_in([folder / "genuine"])[:18], *files_in([folder / "forged"])[:6]]
-        for corpus in CORPORA
-        for folder in sorted((corpora / corpus).iterdir())[-WRITERS:]
-    ]
+    writers = timed_writers(parser.parse_args().data)
     y = yardstick()
     print(f"Y = {y:.2f} s\n\n| Work | Median | In yardsticks | Peak memory |\n|---|---|---|---|")
     crops(y, writers)
