@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from sigapp.verdict.scale import Band, Verdict
     from sigapp.writer import Result, Writer, enroll
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Band",
     "Cancelled",

@@ -6,6 +6,7 @@ from enum import StrEnum
 class Flag(StrEnum):
     COPY = "copy"  # a copy or tracing of a reference, or of a signature examined earlier
     CLUTTER = "clutter"  # foreign marks could not be separated from the signature
+    CROSSED = "crossed"  # print or a stamp was removed from across the strokes
     SIMPLE = "simple"  # too little writing to carry much evidence
     LOW_RESOLUTION = "low-resolution"
     UNCALIBRATED = "uncalibrated"  # the calibration does not cover this kind of comparison

@@ -162,3 +162,15 @@ def turned(sprite: np.ndarray, degrees: float, slant: float = 0) -> np.ndarray:
     result = cv2.warpAffine(sprite, matrix, tuple(np.ptp(corners, axis=1).astype(int) + 1))
     x, y, width, height = cv2.boundingRect((result > 0.1 * result.max()).view(np.uint8))
     return result[y : y + max(height, 1), x : x + max(width, 1)]
+
+
+def warped(
+    image: np.ndarray, rng: np.random.Generator, reach: float, span: int, border: int
+) -> np.ndarray:
+    """Each place moved by about `reach` pixels, in a way that changes over `span`."""
+    height, width = image.shape
+    knots = rng.normal(0, reach, (height // span + 2, width // span + 2, 2)).astype(np.float32)
+    moved = cv2.resize(knots, (width, height), interpolation=cv2.INTER_CUBIC)
+    moved[..., 0] += np.arange(width, dtype=np.float32)
+    moved[..., 1] += np.arange(height, dtype=np.float32)[:, None]
+    return cv2.remap(image, moved, None, cv2.INTER_LINEAR, borderValue=border)

@@ -1,5 +1,6 @@
 """Fits the network that recognises one signature: python -m training.locator_crop $DATA"""
 
+import argparse
 from pathlib import Path
 
 import cv2
@@ -8,11 +9,13 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from sigapp.assets import resource
 from sigapp.imaging.locating.crop import glance
+from sigapp.imaging.locating.darkness import resized
+from training.convolutional import fit, layer, read_options, store
 from training.locator_canvas import Canvas, log_uniform, pick, turned
 from training.locator_data import corpus_writers, read_grey
-from training.locator_fitting import fit, layer, prepare, save
-from training.locator_scenes import Scenes
+from training.locator_scenes import Scenes, scenes_from
 
 BATCH = 64
 USES_OF_AN_EXAMPLE = 4
@@ -43,6 +46,9 @@ def paper_for(scenes: Scenes, size, margin: float = 0.4) -> tuple[Canvas, np.nda
 def bare_signature(scenes: Scenes) -> Canvas:
     """With, at times, the edge of the box that it was cut from."""
     rng, sprite = scenes.rng, scenes.signature(log_uniform(scenes.rng, 80, 300))
+    if rng.random() < 0.1:  # some people print their name, letter by letter
+        sprite = pick(rng, scenes.names)
+        sprite = resized(sprite, 280, 280 * len(sprite) / sprite.shape[1] * rng.uniform(0.9, 2))
     if rng.random() < 0.12:
         sprite = turned(sprite, rng.uniform(-50, 50))
     canvas, centre = paper_for(scenes, np.array(sprite.shape[::-1]), pick(rng, (0.05, 0.3, 0.6)))
@@ -59,6 +65,20 @@ def signature_in_a_field(scenes: Scenes) -> Canvas:
     if scenes.rng.random() < 0.2:
         canvas.pattern()
     scenes.sign_on_form(canvas, sprite, centre, scenes.rng.uniform(8, 20))
+    return canvas
+
+
+def dated_signature(scenes: Scenes) -> Canvas:
+    """The date would count against the writer, so the search has to set it apart."""
+    rng, sprite, date = scenes.rng, scenes.signature(250), scenes.jotting(scenes.dates)
+    sizes = np.array([sprite.shape[::-1], date.shape[::-1]])
+    axis = pick(rng, (0, 0, 0, 1))
+    extent, gap = sizes.max(axis=0) + 10, log_uniform(rng, 15, 120) / (1 + 3 * axis)
+    extent[axis] = sizes[:, axis].sum() + gap
+    canvas, centre = paper_for(scenes, extent, 0.15)
+    pen, way = scenes.pen(), np.eye(2)[axis] * pick(rng, (1, 1, 1, 1, -1))
+    canvas.put(sprite, centre - way * (extent - sizes[0]) / 2, pen)
+    canvas.put(date, centre + way * (extent - sizes[1]) / 2 + rng.normal(0, 8, 2), pen)
     return canvas
 
 
@@ -102,6 +122,20 @@ def print_alone(scenes: Scenes) -> Canvas:
     return canvas
 
 
+def invented_cheque(scenes: Scenes) -> Canvas:
+    """Or a pattern behind print would always mean a signature in its field."""
+    rng = scenes.rng
+    canvas = Canvas(int(rng.integers(280, 500)), int(rng.integers(130, 220)), rng)
+    for _ in range(pick(rng, (0, 1, 1, 2, 3))):
+        canvas.pattern()
+    for _ in range(rng.integers(3, 6)):
+        scenes.printed_matter(canvas, rng.uniform(6, 11))
+    if rng.random() < 0.5:
+        sprite = scenes.signature(canvas.width * rng.uniform(0.15, 0.3))
+        canvas.put(sprite, canvas.anywhere(), scenes.pen())
+    return canvas
+
+
 def part_of_a_document(scenes: Scenes) -> Canvas:
     rng = scenes.rng
     return scenes.any_scene(int(rng.integers(200, 400)), int(rng.integers(70, 300)))
@@ -132,7 +166,8 @@ def whole_document(scenes: Scenes) -> Canvas:
 
 _KINDS = {
     bare_signature: 0.3, signature_in_a_field: 0.12, cut_from_a_document: 0.05,
-    several_signatures: 0.21, print_alone: 0.17, part_of_a_document: 0.1, whole_document: 0.05,
+    several_signatures: 0.17, print_alone: 0.13, part_of_a_document: 0.07, whole_document: 0.04,
+    dated_signature: 0.07, invented_cheque: 0.05,
 }  # fmt: skip
 
 
@@ -200,11 +235,13 @@ def finish(
 
 
 def main() -> None:
-    scenes, steps = prepare(__doc__, default_steps=4400)
+    options = read_options(argparse.ArgumentParser(description=__doc__), default_steps=6000)
+    # The first third of the letters alone, so that the others can test this very network.
+    scenes, steps = scenes_from(options.data, options.fonts, {1}), options.steps
     composed, net = examples(scenes, steps * BATCH // USES_OF_AN_EXAMPLE), CropNet()
     fit(net, lambda _: loss(net, drawn(composed, BATCH)), steps)
-    finish(net, composed, real_examples(scenes.material.folder), steps // 4)
-    save(net, "crop")
+    finish(net, composed, real_examples(options.data), steps // 4)
+    store(net, resource("locator-crop.npz"))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,29 +15,34 @@ from sigapp.imaging.locating.darkness import darkness, resized
 
 PAGE_SIDE = 1200  # pages are kept a little larger than the locator sees them
 SPRITE_SIDE = 400
+THIRDS = {1, 2, 3}  # of the letters; the first served to choose the thresholds
 HELD_OUT_CHEQUES = ("check_002", "check_005")
 
 
 def is_held_out(folder: str, name: str) -> bool:
-    """A third of the documents, writers and cheque designs. A document's pages stay together."""
+    """A third of the writers and cheque designs."""
     if folder == "cheques":
         return name.startswith(HELD_OUT_CHEQUES)
-    group = Path(name).stem.split("_")[0]
-    return (zlib.crc32(group.encode()) if folder == "letters" else int(group)) % 3 == 0
+    return int(Path(name).stem.split("_")[0]) % 3 == 0
 
 
-def set_thresholds(letter: str) -> bool:
-    """Half of the letters held out from fitting served to choose the locator's thresholds."""
-    return zlib.crc32(Path(letter).stem.split("_")[0].encode()) % 2 == 0
+def third_of(letter: Path) -> int:
+    """1, 2 or 3. A document's pages stay together."""
+    return zlib.crc32(letter.stem.split("_")[0].encode()) % 3 + 1
+
+
+def held_out_network(third: int) -> Path:
+    return Path(__file__).parent / "held_out" / f"locator-page-without-third-{third}.npz"
+
+
+def boxes_in(folder: Path) -> dict[Path, list[list[int]]]:
+    boxes = json.loads((folder / "boxes.json").read_text())
+    return {folder / name: boxes[name] for name in sorted(boxes)}
 
 
 def labelled(data: Path, folder: str, held_out: bool) -> dict[Path, list[list[int]]]:
-    boxes = json.loads((data / folder / "boxes.json").read_text())
-    return {
-        data / folder / name: boxes[name]
-        for name in sorted(boxes)
-        if is_held_out(folder, name) == held_out
-    }
+    pages = boxes_in(data / folder).items()
+    return {path: boxes for path, boxes in pages if is_held_out(folder, path.name) == held_out}
 
 
 def corpus_writers(data: Path, held_out: bool) -> dict[str, list[list[Path]]]:
@@ -90,17 +96,21 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Material:
-    folder: Path
     letters: list[Sheet]
     sheets: list[Sheet]
     cheques: list[Sheet]
     signatures: list[list[list[np.ndarray]]]  # sprites by source, then by writer
 
 
-def load_material(data: Path) -> Material:
-    letters, sheets, cheques = (
+def load_material(data: Path, thirds: Collection[int]) -> Material:
+    letters = [
+        _sheet(path, boxes, "letters")
+        for path, boxes in boxes_in(data / "letters").items()
+        if third_of(path) in thirds
+    ]
+    sheets, cheques = (
         [_sheet(path, boxes, folder) for path, boxes in labelled(data, folder, False).items()]
-        for folder in ("letters", "sheets", "cheques")
+        for folder in ("sheets", "cheques")
     )
     signatures = [
         [[sprite(read_grey(path)) for path in files[:: len(files) // 6]] for files in writers]
@@ -111,7 +121,7 @@ def load_material(data: Path) -> Material:
     for path, boxes in labelled(data, "sheets", False).items():
         grey = read_grey(path)
         others.append([sprite(grey[y : y + h, x : x + w]) for x, y, w, h in boxes])
-    return Material(data, letters, sheets, cheques, [*signatures, others])
+    return Material(letters, sheets, cheques, [*signatures, others])
 
 
 def _sheet(path: Path, boxes: list[list[int]], folder: str) -> Sheet:

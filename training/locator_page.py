@@ -1,15 +1,19 @@
 """Fits the network that finds signatures on a page: python -m training.locator_page $DATA"""
 
+import argparse
+
 import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
 
+from sigapp.assets import resource
 from sigapp.imaging.locating.darkness import darkness, resized
 from sigapp.imaging.locating.detector import CELL, REACH
+from training.convolutional import fit, layer, read_options, store
 from training.locator_canvas import Canvas
-from training.locator_fitting import fit, layer, prepare, save
-from training.locator_scenes import PAGE_SCALE, Scenes
+from training.locator_data import THIRDS, held_out_network
+from training.locator_scenes import PAGE_SCALE, Scenes, scenes_from
 
 WIDTH, HEIGHT, BATCH = 320, 224, 8
 
@@ -19,13 +23,13 @@ class PageNet(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.stem = layer(1, 24, side=7, stride=4)
-        self.down8, self.at8 = layer(24, 32, stride=2), layer(32, 32)
-        self.down16, self.at16 = layer(32, 48, stride=2), layer(48, 48)
-        self.down32, self.at32 = layer(48, 64, stride=2), layer(64, 64)
-        self.wide, self.wider = layer(64, 64, dilation=2), layer(64, 48, dilation=2)
-        self.up16, self.up8 = layer(48, 32), layer(32, 24)
-        self.head = nn.Conv2d(24, 6, 1)
+        self.stem = layer(1, 32, side=7, stride=4)
+        self.down8, self.at8 = layer(32, 48, stride=2), layer(48, 48)
+        self.down16, self.at16 = layer(48, 64, stride=2), layer(64, 64)
+        self.down32, self.at32 = layer(64, 96, stride=2), layer(96, 96)
+        self.wide, self.wider = layer(96, 96, dilation=2), layer(96, 64, dilation=2)
+        self.up16, self.up8 = layer(64, 48), layer(48, 32)
+        self.head = nn.Conv2d(32, 6, 1)
         self.head.bias.data[:] = torch.tensor([-4, -3, 0.7, 0, 0.7, 0])
 
     def forward(self, image: torch.Tensor) -> torch.Tensor:
@@ -68,7 +72,8 @@ def losses(net: PageNet, scenes: Scenes) -> torch.Tensor:
     images = torch.from_numpy(np.stack([darkness(canvas.photographed()) for canvas in canvases]))
     wanted = torch.from_numpy(np.stack([targets(canvas) for canvas in canvases]))
     centre, weight, ink, known = wanted[:, :4].unbind(1)
-    output = net((images[:, None] / 255).contiguous(memory_format=torch.channels_last))
+    with torch.autocast("cpu", torch.bfloat16):
+        output = net((images[:, None] / 255).contiguous(memory_format=torch.channels_last)).float()
 
     entropy = functional.binary_cross_entropy_with_logits
     total = 12 * BATCH
@@ -92,12 +97,14 @@ def note_mistakes(net: PageNet, scenes: Scenes) -> None:
     net.eval()
     for sheet in scenes.material.letters:
         size = np.round(np.array(sheet.grey.shape[::-1]) * PAGE_SCALE / 32) * 32
-        logits = net(torch.from_numpy(darkness(resized(sheet.grey, *size)))[None, None] / 255)[0, 0]
+        output = net(torch.from_numpy(darkness(resized(sheet.grey, *size)))[None, None] / 255)[0]
+        logits, to_sheet = output[0], sheet.grey.shape[::-1] / size
         peaks = (logits == functional.max_pool2d(logits[None], 9, 1, 4)[0]) & (logits > -2)
         for cell in peaks.nonzero().numpy()[:6]:
-            at = (cell[::-1] + 0.5) * CELL * sheet.grey.shape[::-1] / size
+            at = (cell[::-1] + 0.5) * CELL * to_sheet
             if not ((at > sheet.boxes[:, :2]) & (at < sheet.boxes[:, 2:])).all(axis=1).any():
-                scenes.mistakes.append((sheet, at))
+                reach = REACH * output[2:, cell[0], cell[1]].exp().numpy() * (-1, -1, 1, 1)
+                scenes.mistakes.append((sheet, np.tile(at, 2) + reach * np.tile(to_sheet, 2)))
     net.train()
 
 
@@ -105,7 +112,7 @@ def train(scenes: Scenes, steps: int) -> PageNet:
     net = PageNet()
 
     def step_losses(step: int) -> torch.Tensor:
-        if step in (steps // 6, 2 * steps // 5, 2 * steps // 3):
+        if step in (steps // 12, steps // 6, 2 * steps // 5, 2 * steps // 3):
             note_mistakes(net, scenes)
         return losses(net, scenes)
 
@@ -114,7 +121,17 @@ def train(scenes: Scenes, steps: int) -> PageNet:
 
 
 def main() -> None:
-    save(train(*prepare(__doc__, default_steps=8500)), "page")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--without-third",
+        type=int,
+        choices=THIRDS,
+        help="leave out these letters, and store the network for the benchmark",
+    )
+    options = read_options(parser, default_steps=18_000)
+    third = options.without_third
+    net = train(scenes_from(options.data, options.fonts, THIRDS - {third}), options.steps)
+    store(net, held_out_network(third) if third else resource("locator-page.npz"))
 
 
 if __name__ == "__main__":

@@ -1,20 +1,34 @@
 """Parts of pages for the locator to learn from: real ones, re-signed ones and invented ones."""
 
+from collections.abc import Collection
+from functools import cached_property
+from pathlib import Path
+
 import cv2
 import numpy as np
 
 from sigapp.imaging.locating.darkness import resized
-from training.locator_canvas import Canvas, log_uniform, pick, turned
-from training.locator_data import Material, Sheet
+from training.locator_canvas import Canvas, log_uniform, pick, turned, typeset_lines, warped
+from training.locator_data import Material, Sheet, load_material
+from training.locator_handwriting import FITTING_HANDS, SIZE, Scribe
 
 PAGE_SCALE = 0.75  # from a stored page to the size at which the locator sees it
 
 
 class Scenes:
-    def __init__(self, material: Material, lines: list[np.ndarray], rng: np.random.Generator):
-        self.material, self.lines, self.rng = material, lines, rng
+    def __init__(
+        self, material: Material, lines: list[np.ndarray], scribe: Scribe, rng: np.random.Generator
+    ) -> None:
+        self.material, self.lines, self.rng, self._scribe = material, lines, rng, scribe
+        self.dates = [scribe.date() for _ in range(900)]
+        kinds = (scribe.amount, scribe.remark, scribe.line, scribe.note, scribe.note)
+        self.jottings = self.dates[::2] + [kind() for _ in range(350) for kind in kinds]
         self.signed_letters = [sheet for sheet in material.letters if len(sheet.boxes)]
-        self.mistakes: list[tuple[Sheet, np.ndarray]] = []  # where the network saw a signature
+        self.mistakes: list[tuple[Sheet, np.ndarray]] = []  # boxes taken for a signature
+
+    @cached_property
+    def names(self) -> list[np.ndarray]:
+        return [self._scribe.name() for _ in range(400)]
 
     def any_scene(self, width: int, height: int) -> Canvas:
         kinds = {
@@ -23,6 +37,8 @@ class Scenes:
         }  # fmt: skip
         canvas = Canvas(width, height, self.rng)
         list(kinds)[self.rng.choice(len(kinds), p=list(kinds.values()))](canvas)
+        if self.rng.random() < 0.35:
+            self.scribble_on(canvas)
         return canvas
 
     def writer(self) -> list[np.ndarray]:
@@ -46,6 +62,51 @@ class Scenes:
 
     def pen(self) -> float:
         return pick(self.rng, (1, 1, self.rng.uniform(0.5, 1), self.rng.uniform(0.2, 0.6)))
+
+    def jotting(self, choices: list[np.ndarray]) -> np.ndarray:
+        rng, sprite = self.rng, pick(self.rng, choices)
+        scale = log_uniform(rng, 16, 52) / SIZE
+        sprite = resized(
+            sprite, sprite.shape[1] * scale * rng.lognormal(0, 0.15), len(sprite) * scale
+        )
+        sprite = cv2.convertScaleAbs(sprite, alpha=rng.uniform(170, 400) / max(sprite.max(), 1))
+        return turned(sprite, rng.normal(2, pick(rng, (2, 4, 15))))
+
+    def real_note(self) -> np.ndarray:
+        """Something that was taken for a signature, cut from its letter and disguised."""
+        rng, (sheet, box) = self.rng, pick(self.rng, self.mistakes)
+        left, top, right, bottom = (box + np.array([-8, -8, 8, 8])).clip(0).astype(int)
+        sprite = warped(~sheet.grey[top:bottom, left:right], rng, 1.5, 24, 0)
+        size = self.page_scale() * rng.lognormal(0, 0.12, 2) * sprite.shape[::-1]
+        return turned(resized(sprite, *size), rng.normal(0, 7), rng.normal(0, 0.15))
+
+    def jot(self, canvas: Canvas, sprite: np.ndarray, centre) -> bool:
+        """Write something that is no signature, unless it would run into one."""
+        half = np.divide(sprite.shape[::-1], 2)
+        for box in canvas.boxes:
+            if (np.abs(_centre(box) - centre) < half + (box[2:] - box[:2]) / 2 + (10, 0)).all():
+                return False
+        canvas.put(sprite, centre, self.pen())
+        return True
+
+    def scribble_on(self, canvas: Canvas) -> None:
+        """A date beside a signature, or a note anywhere."""
+        rng = self.rng
+        if canvas.boxes and rng.random() < 0.5:
+            box, sprite = pick(rng, canvas.boxes), self.jotting(self.dates)
+            away = (box[2] - box[0] + sprite.shape[1]) / 2 + rng.uniform(11, 70)
+            centre = np.add(_centre(box), (pick(rng, (1, 1, -1)) * away, rng.normal(3, 6)))
+        else:
+            is_real = self.mistakes and rng.random() < 0.45
+            sprite = self.real_note() if is_real else self.jotting(self.jottings)
+            centre = canvas.anywhere() if canvas.boxes else self._central(canvas)
+        if self.jot(canvas, sprite, centre) and rng.random() < 0.3:
+            reach = np.array([sprite.shape[1] * rng.uniform(0.5, 1), 0])
+            base = np.add(centre, (0, len(sprite) * rng.uniform(0.2, 0.6)))
+            canvas.rule(base - reach, base + reach, rng.integers(120))
+            if rng.random() < 0.5:
+                size = rng.uniform(8, 14)
+                canvas.write(pick(rng, self.lines)[:, :200], base - reach + (0, size), size)
 
     def show(self, canvas: Canvas, sheet: Sheet, at, scale: float, spread: float = 0.3) -> list:
         """Copy the page around `at` to the canvas, and return its boxes there."""
@@ -71,6 +132,8 @@ class Scenes:
     def scan(self, canvas: Canvas, sheet: Sheet, at) -> None:
         canvas.scanned = self.show(canvas, sheet, at, self.page_scale())
         canvas.boxes = list(canvas.scanned)
+        if self.rng.random() < 0.5:  # or the few hundred real pages would be learnt by heart
+            canvas.grey = warped(canvas.grey, self.rng, 1.5, 28, int(np.median(canvas.grey[::8])))
         gamma = log_uniform(self.rng, 0.5, 2)
         canvas.grey = cv2.LUT(canvas.grey, (255 * np.linspace(0, 1, 256) ** gamma).astype(np.uint8))
 
@@ -80,7 +143,8 @@ class Scenes:
 
     def letter_marks(self, canvas: Canvas) -> None:
         if self.mistakes and self.rng.random() < 0.6:
-            self.scan(canvas, *pick(self.rng, self.mistakes))
+            sheet, box = pick(self.rng, self.mistakes)
+            self.scan(canvas, sheet, _centre(box))
             return
         sheet = max((pick(self.rng, self.material.letters) for _ in range(2)), key=self._appeal)
         self.scan(canvas, sheet, pick(self.rng, sheet.marks))
@@ -197,6 +261,12 @@ class Scenes:
 
     def _central(self, canvas: Canvas) -> np.ndarray:
         return self.rng.uniform(0.3, 0.7, 2) * (canvas.width, canvas.height)
+
+
+def scenes_from(data: Path, fonts: Path, thirds: Collection[int]) -> Scenes:
+    rng = np.random.default_rng(0)
+    material, scribe = load_material(data, thirds), Scribe(fonts, FITTING_HANDS, rng)
+    return Scenes(material, typeset_lines(fonts, rng), scribe, rng)
 
 
 def _centre(box: np.ndarray) -> np.ndarray:

@@ -16,6 +16,7 @@ OPINION_TITLES = {
 _FLAG_TITLES = {
     Flag.COPY: "Copy",
     Flag.CLUTTER: "Foreign marks",
+    Flag.CROSSED: "Crossed by print or a stamp",
     Flag.SIMPLE: "Little writing",
     Flag.LOW_RESOLUTION: "Low resolution",
     Flag.UNCALIBRATED: "Outside the calibration",

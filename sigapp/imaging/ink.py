@@ -29,6 +29,7 @@ class Ink:
     steps: tuple[str, ...] = ()  # each cleaning step that was taken, as a sentence
     flags: frozenset[Flag] = frozenset()
     notes: tuple[str, ...] = ()  # the flags, explained to the examiner
+    enlargement: float = 1.0  # the page's pixels for each of the scan's, as in a PDF of a fax
 
     @cached_property
     def centre_line(self) -> Floats:
@@ -67,6 +68,7 @@ def pack_ink(ink: Ink) -> Arrays:
         "mask": np.packbits(ink.mask),
         "to_page": ink.to_page,
         "dpi": np.array(ink.dpi or 0.0),
+        "enlargement": np.array(ink.enlargement),
         "words": np.frombuffer(
             json.dumps([ink.steps, sorted(ink.flags), ink.notes]).encode(), np.uint8
         ),
@@ -91,4 +93,5 @@ def unpack_ink(arrays: Arrays) -> Ink:
         tuple(steps),
         frozenset(map(Flag, flags)),
         tuple(notes),
+        float(arrays.get("enlargement", 1)),  # libraries of release 0.2 lack it
     )

@@ -6,6 +6,7 @@ from typing import Protocol
 from sigapp.arrays import Pixels
 from sigapp.errors import InputError
 from sigapp.imaging.ink import Medium
+from sigapp.imaging.region import Box
 
 MAX_BYTES = 900_000_000  # the library keeps each original, and SQLite stops at 10**9
 MAX_PIXELS = 300_000_000  # A3 at 1200 dpi is 278 million
@@ -19,6 +20,16 @@ class Page:
     dpi: tuple[float, float] | None = None  # across and down; None when unknown
     medium: Medium = Medium.PAPER
     name: str = "the image"  # for messages
+    pictures: tuple[
+        tuple[Box, float], ...
+    ] = ()  # in a PDF: where, and page pixels for each of its own
+
+    def enlargement(self, x: float, y: float) -> float:
+        """How much coarser than the page's pixels the finest picture at this place is."""
+        here = Box(int(x), int(y), 1, 1)
+        return max(
+            min((by for box, by in self.pictures if all(here.within(box)[2:])), default=1), 1
+        )
 
 
 class PageReader(Protocol):

@@ -1,7 +1,7 @@
 """PDF files, rendered by PDFium a page at a time."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
@@ -13,6 +13,7 @@ from sigapp.arrays import Pixels
 from sigapp.errors import InputError
 from sigapp.imaging.ink import Medium
 from sigapp.imaging.page import Page, check_pixels
+from sigapp.imaging.region import Box
 
 PDF_DPI = 300
 _POINTS_PER_INCH = 72
@@ -29,7 +30,10 @@ class PdfReader:
         with self._page(number) as page:
             pixels = self._render(page, PDF_DPI / _POINTS_PER_INCH)
             medium = Medium.SCREEN if _has_drawn_annotation(page) else Medium.PAPER
-        return Page(number, pixels, (PDF_DPI, PDF_DPI), medium, self._name)
+            to_pixels = pdfium.PdfPosConv(page, (0, 0, *pixels.shape[1::-1], 0)).to_bitmap
+            images = page.get_objects([pdfium_c.FPDF_PAGEOBJ_IMAGE])
+            pictures = tuple(_placed(image, to_pixels) for image in images)
+        return Page(number, pixels, (PDF_DPI, PDF_DPI), medium, self._name, pictures)
 
     def preview(self, number: int, size: int) -> Pixels:
         with self._page(number) as page:
@@ -67,6 +71,17 @@ def open_pdf(data: bytes, name: str) -> PdfReader | None:
                 f"{name} is protected by a password: save a copy without one."
             ) from error
         return None
+
+
+def _placed(image: Any, to_pixels: Callable[[float, float], tuple[int, int]]) -> tuple[Box, float]:
+    """The image's box on the rendered page, and how much it is enlarged there."""
+    matrix, holder = image.get_matrix(), image
+    while holder := holder.container:
+        matrix = matrix.multiply(holder.get_matrix())
+    corners = np.array([to_pixels(*matrix.on_point(*corner)) for corner in np.ndindex(2, 2)])
+    sides = np.linalg.norm(corners[[2, 1]] - corners[0], axis=1)
+    box = Box(*corners.min(axis=0).tolist(), *np.ptp(corners, axis=0).tolist())
+    return box, float((sides / np.maximum(image.get_px_size(), 1)).max())
 
 
 def _has_drawn_annotation(page: Any) -> bool:

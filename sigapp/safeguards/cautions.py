@@ -76,7 +76,7 @@ def _thin_evidence(questioned: Signature, known: ReferenceSet) -> Iterator[Cauti
 
 def _scanned_radius(ink: Ink) -> float:
     """Along the axis that was scanned the more coarsely."""
-    return float(RADIUS * trace(ink).to_ink[0, 0] * ink.to_page.diagonal().min())
+    return float(RADIUS * trace(ink).to_ink[0, 0] * ink.to_page.diagonal().min() / ink.enlargement)
 
 
 def _doubtful_references(known: ReferenceSet) -> Iterator[Caution]:

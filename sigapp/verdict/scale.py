@@ -41,6 +41,7 @@ CAVEATS = (
 # A poor image makes an honest signature look wrong; a simple one makes an imitation look right.
 _SHARE_LEFT = {
     Flag.CLUTTER: (0.8, 0.25),
+    Flag.CROSSED: (1.0, 0.45),
     Flag.SIMPLE: (0.5, 0.7),
     Flag.LOW_RESOLUTION: (0.7, 0.4),
     Flag.UNCALIBRATED: (0.6, 0.3),

@@ -4,7 +4,8 @@
 
 Each writer is enrolled from the corpus's own files. Every other signature is scaled to the marked
 box of one of the cheque designs, in turn, and multiplied on to it and on to white paper. Genuine
-ones are also put under a stamp or a line of type at their own size.
+ones are also put under a stamp or a line of type at their own size. Verdicts are counted only for
+the writers whom the network that notices print was not fitted on.
 """
 
 import argparse
@@ -21,6 +22,7 @@ from sigapp.imaging.document import files_in, open_document
 from sigapp.imaging.lifting.lift import lift
 from sigapp.imaging.region import Box
 from tests.benchmarks.unseen import enroll_unseen
+from training.locator_data import is_held_out
 
 BLACK, RED, VIOLET = (25, 25, 25), (205, 45, 55), (105, 65, 190)
 PHRASES = ("Authorised signatory", "Robert W. Henderson, Director", "For and on behalf of Acme Ltd")
@@ -101,8 +103,8 @@ def outcome(writer, pixels, box=None):
 
 
 def trials(data, corpus, writers):
-    """Outcomes by condition and by whether the signature is genuine."""
-    found, cheques = defaultdict(list), designs(data)
+    """Scores and verdicts, by condition and by whether the signature is genuine."""
+    scores, verdicts, cheques = defaultdict(list), defaultdict(list), designs(data)
     for folder in sorted(corpus.iterdir())[writers]:
         random = np.random.default_rng(list(folder.name.encode()))
         genuine = list(random.permutation(files_in([folder / "genuine"])))
@@ -116,13 +118,17 @@ def trials(data, corpus, writers):
         for index, (path, is_genuine) in enumerate(questioned):
             signature = transmission(path)
             paper, box = cheques[(first + index) % len(cheques)]
+            is_counted = is_held_out("corpora", folder.name)
             for name, sheet in (("clean paper", np.full_like(paper, 255)), ("cheque", paper)):
-                found[name, is_genuine].append(outcome(writer, signed(sheet, box, signature), box))
-            if index < 2:
-                found["no clutter", True].append(outcome(writer, np.asarray(signature)))
+                score, *judged = outcome(writer, signed(sheet, box, signature), box)
+                scores[name, is_genuine].append(score)
+                verdicts[name, is_genuine] += [judged] * is_counted
+            if is_genuine and is_counted:
+                verdicts["no clutter", True].append(outcome(writer, np.asarray(signature))[1:])
                 for kind in ("black stamp", "red stamp", "violet stamp", "typed through"):
-                    found[kind, True].append(outcome(writer, cluttered(kind, signature, random)))
-    return found
+                    pixels = cluttered(kind, signature, random)
+                    verdicts[kind, True].append(outcome(writer, pixels)[1:])
+    return {key: np.array(found) for key, found in scores.items()}, verdicts
 
 
 def main():
@@ -136,22 +142,24 @@ def main():
     pooled, errors = defaultdict(list), []
     print("Equal error rate, %   clean paper  cheque")
     for corpus in sorted((options.data / "corpora").iterdir()):
-        found = trials(options.data, corpus, writers)
+        scores, found = trials(options.data, corpus, writers)
         for key, outcomes in found.items():
             pooled[key] += outcomes
-        scores = {key: np.array([score for score, *_ in found[key]]) for key in found}
         papers = ("clean paper", "cheque")
         errors.append([100 * equal_error_rate(scores[p, True], scores[p, False]) for p in papers])
         print(f"{corpus.name:20}{errors[-1][0]:13.1f}{errors[-1][1]:8.1f}", flush=True)
     print("{:20}{:13.1f}{:8.1f}".format("mean", *np.mean(errors, axis=0)))
 
     verdicts = ("genuine", "inconclusive", "forged", "refused")
-    print(f"\n{'Verdicts, %':24}{'items':>6}", *(f"{v:>12}" for v in (*verdicts, "clutter")))
+    columns = (*verdicts, "clutter", "newly forged")
+    print(f"\n{'Verdicts':24}{'items':>6}", *(f"{column:>12}" for column in columns))
     for (name, is_genuine), outcomes in sorted(pooled.items()):
-        _, given, flagged = zip(*outcomes, strict=True)
-        counts = [*map(given.count, verdicts), sum(flagged)]
+        given, flagged = zip(*outcomes, strict=True)
+        clean = pooled["clean paper" if name in papers else "no clutter", is_genuine]
+        newly = sum(now == "forged" != then for now, (then, _) in zip(given, clean, strict=True))
+        counts = [*map(given.count, verdicts), sum(flagged), newly]
         label = f"{name}, {'genuine' if is_genuine else 'forged'}"
-        print(f"{label:24}{len(given):6}", *(f"{100 * n / len(given):12.1f}" for n in counts))
+        print(f"{label:24}{len(given):6}", *(f"{count:12}" for count in counts))
 
 
 if __name__ == "__main__":

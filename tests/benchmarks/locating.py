@@ -7,18 +7,31 @@ unless its row says otherwise. A box counts as found at an overlap (IoU) of 0.3.
 import argparse
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
+from sigapp.assets import resource
 from sigapp.demo import pages
+from sigapp.imaging import network
 from sigapp.imaging.document import open_document
 from sigapp.imaging.locating.detector import area, shared_area
 from sigapp.imaging.reading import locate_page
 from sigapp.imaging.specimen_sheet import write_specimen_sheet
-from training.locator_data import corpus_writers, ink_bounds, labelled, read_grey, set_thresholds
+from training.locator_data import (
+    boxes_in,
+    corpus_writers,
+    held_out_network,
+    ink_bounds,
+    labelled,
+    read_grey,
+    third_of,
+)
+from training.locator_handwriting import HELD_OUT_HANDS, Scribe
 
 Case = tuple[object, list]  # a source, and its true boxes
 
@@ -98,6 +111,21 @@ def signed_cheques(data: Path, signer: Signer, held_out: bool, each: int) -> Ite
             yield page, [pages.place(page, crop, (x + width // 2, y + height // 2))]
 
 
+def filled_in(cases: Iterator[Case], scribe: Scribe) -> Iterator[Case]:
+    """With a date, a sum and a line of words where a cheque has them, in hands not fitted on."""
+    for page, truth in cases:
+        for sprite, centre, room in (
+            (scribe.date(), (0.72, 0.2), 0.2),
+            (scribe.amount(), (0.86, 0.38), 0.15),
+            (scribe.line(), (0.42, 0.52), 0.62),
+        ):
+            writing = Image.fromarray(~sprite)
+            scale = min(room * page.width / writing.width, 0.09 * page.height / writing.height)
+            writing = writing.resize(tuple((np.array(writing.size) * scale).astype(int)))
+            pages.place(page, writing, np.multiply(centre, page.size).astype(int).tolist())
+        yield page, truth
+
+
 def blank_pages(signer: Signer) -> Iterator[Case]:
     for _ in range(30):
         page, centre = pages.blank_page(), signer.rng.integers(600, (1900, 2900)).tolist()
@@ -131,6 +159,25 @@ def small_images(signer: Signer, columns: int, rows: int) -> Iterator[Case]:
         yield page, [pages.place(page, *pair) for pair in zip(crops, centres, strict=True)]
 
 
+def dated_crops(signer: Signer, scribe: Scribe) -> None:
+    outcomes = Counter()
+    for _ in range(100):
+        [crop], date = signer.signatures(1), Image.fromarray(~scribe.date())
+        date = ImageOps.contain(date, (crop.width // 2, crop.height), Image.Resampling.LANCZOS)
+        gap, middle = round(crop.width * signer.rng.uniform(0.1, 0.4)), crop.height // 2 + 40
+        page = pages.blank_page((crop.width + gap + date.width + 80, 2 * middle))
+        truth = pages.place(page, crop, (crop.width // 2 + 40, middle))
+        dated = pages.place(page, date, (page.width - 40 - date.width // 2, middle))
+        found, _ = timed_locate(page)
+        if len(found) != 1:
+            outcomes["listed too" if found else "refused"] += 1
+        elif found[0].x + found[0].width > dated.x + 0.1 * dated.width:
+            outcomes["taken for part of it"] += 1
+        else:
+            outcomes["left out" if min(matches(found, [truth]), default=0) > 0.9 else "cut"] += 1
+    print(f"crops with a date beside: {dict(outcomes)}")
+
+
 def printed_crops() -> Iterator[Case]:
     """In Pillow's own typeface, which is not among those of the fitting."""
     texts = ("John Smith", "Signature of account holder", "VOID", "Sign here: ________", "12/03/24")
@@ -145,17 +192,31 @@ def crops(data: Path) -> None:
     for corpus, writers in corpus_writers(data, True).items():
         runs = [timed_locate(path) for files in writers for path in files]
         counts = np.array([len(boxes) for boxes, _ in runs])
+        cut = sum(len(boxes) == 1 and boxes[0][:2] != (0, 0) for boxes, _ in runs)
         median = 1000 * np.median([took for _, took in runs])
         print(
             f"{corpus} crops: {len(runs)} files, {(counts == 0).sum()} refused, "
-            f"{(counts > 1).sum()} split, median {median:.2f} ms"
+            f"{(counts > 1).sum()} split, {cut} trimmed, median {median:.2f} ms"
         )
 
 
+def letters_of(data: Path, thirds: tuple[int, ...]) -> Iterator[Case]:
+    """Each third is searched by the network that never saw it, in place of the shipped one."""
+    for third in thirds:
+        swapped = {"locator-page.npz": held_out_network(third)}
+        with patch.object(network, "resource", lambda f, s=swapped: s.get(f, resource(f))):
+            network.weights.cache_clear()
+            cases = boxes_in(data / "letters").items()
+            yield from (case for case in cases if third_of(case[0]) == third)
+    network.weights.cache_clear()
+
+
+def letters(data: Path) -> None:
+    score("letters, thresholds set on", letters_of(data, (1,)))
+    score("letters, held out", letters_of(data, (2, 3)))
+
+
 def documents(data: Path) -> None:
-    letters = labelled(data, "letters", True).items()
-    score("letters, thresholds set on", (case for case in letters if set_thresholds(case[0].name)))
-    score("letters, held out", (case for case in letters if not set_thresholds(case[0].name)))
     for held_out, kind in ((True, "held out"), (False, "fitted on")):
         score(f"sheets, {kind}", labelled(data, "sheets", held_out).items())
         designs = labelled(data, "cheques", held_out)
@@ -174,10 +235,13 @@ def placed(data: Path) -> None:
     score("two side by side", small_images(signer, 2, 1))
     score("two, one above the other", small_images(signer, 1, 2))
     score("printed crops", printed_crops())
+    scribe = Scribe(Path("/usr/share/fonts"), HELD_OUT_HANDS, signer.rng)
+    score("on cheques filled in", filled_in(signed_cheques(data, signer, True, 30), scribe))
+    dated_crops(signer, scribe)
 
 
 def main() -> None:
-    parts = {"documents": documents, "placed": placed, "crops": crops}
+    parts = {"letters": letters, "documents": documents, "placed": placed, "crops": crops}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of research data")
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")

@@ -78,8 +78,8 @@ def missing_and_extra(points, within=3.0):
     return (missing > within).mean(), (extra > within).mean()
 
 
-def assert_is_the_signature(ink, scale=1, shift=(0, 0), tolerance=0.02):
+def assert_is_the_signature(ink, scale=1, shift=(0, 0), tolerance=0.02, flags=frozenset()):
     missing, extra = missing_and_extra((on_page(ink) - shift + 0.5) / scale - 0.5)
     assert missing <= tolerance
     assert extra <= tolerance
-    assert not ink.flags
+    assert ink.flags == flags

@@ -99,3 +99,14 @@ LOCK = b"<</Filter/Standard/V 1/R 2/P -1/O<%s>/U<%s>>>" % (b"ab" * 32, b"cd" * 3
 def test_an_unusable_pdf_is_named_with_the_cause(data, cause):
     with pytest.raises(InputError, match=f"bad.pdf .*{cause}"):
         Document.from_bytes(data, "bad.pdf").page(1)
+
+
+@pytest.mark.parametrize("turn", [b"", b"/Rotate 90"])
+def test_a_coarse_picture_is_known_for_one_even_inside_a_form(turn):
+    coarse = signature(scale=0.4).convert("L")
+    form = b"/Subtype/Form/BBox[0 0 288 144]/Resources<</XObject<</S 6 0 R>>>>"
+    objects = [stream(b"2 0 0 2 0 0 cm /S Do"), stream(b"96 0 0 48 12 12 cm /S Do", form)]
+    data = pdf(PLACING + turn, [*objects, grey_image(coarse, size=coarse.size)])
+    page = Document.from_bytes(data, "placed.pdf").page(1)
+    assert lift(page).enlargement == pytest.approx(2.5, abs=0.01)
+    assert page.enlargement(5, 5) == 1

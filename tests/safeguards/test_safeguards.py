@@ -110,6 +110,11 @@ def test_a_coarse_scan_weakens_the_ratio(writer):
     assert abs(result.log10_lr) < writer.verify(image).log10_lr
 
 
+def test_a_pdf_does_not_hide_that_a_scan_is_coarse(writer, tmp_path):
+    OWNER.genuine(20).reduce(6).save(tmp_path / "fax.pdf", resolution=50, quality=95)
+    assert Flag.LOW_RESOLUTION in writer.verify(tmp_path / "fax.pdf").flags
+
+
 def test_paper_against_a_screen_weakens_the_ratio(writer):
     signature = read_signature(OWNER.genuine(20))
     result = writer.examine(replace(signature, medium=Medium.SCREEN))

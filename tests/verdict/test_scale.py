@@ -82,3 +82,8 @@ def test_people_read_support_and_never_forged(ratio, text):
 
 def test_odds_keep_two_figures():
     assert [odds(r) for r in (4, 2.545, -0.5)] == ["10,000 to 1", "350 to 1", "1 to 3.2"]
+
+
+def test_once_crossed_by_another_colour_only_a_gross_difference_accuses():
+    verdicts = [judge(ratio, {Flag.CROSSED}, Band())[1] for ratio in (1.1, -2, -2.5)]
+    assert verdicts == [Verdict.GENUINE, Verdict.INCONCLUSIVE, Verdict.FORGED]

@@ -21,6 +21,7 @@ from sigapp.words import counted
 _TOLERABLE = 0.045  # of the signature's ink may lie in a row of print before it is clutter
 _RIVAL = 0.6  # writing in a second colour, as a share of the first, that leaves the choice open
 _RIVAL_OF_PRINT = 0.25  # where the first colour has print in it too, as a stamp has
+_TOUCHING = 0.01  # of the signature's ink may lie beside another colour without harm
 _PRINT_REMOVED = "Removed printed text."
 
 
@@ -37,6 +38,7 @@ class Cleaned:
     strokes: Strokes
     steps: tuple[str, ...] = ()
     clutter: tuple[Clutter, ...] = ()
+    was_crossed: bool = False  # by a row of print or another colour, of which little is left
 
     def after(self, step: str, strokes: Strokes) -> Self:
         return replace(self, strokes=strokes, steps=(*self.steps, step))
@@ -71,7 +73,14 @@ def clean(strokes: Strokes, pixels: Pixels, reach: int) -> Cleaned:
     may_be_one_pen = _stays_near(state.strokes, layers[first], 0.03 * max(state.strokes.inside[2:]))
     if may_be_one_pen or amounts[second] > rival * amounts[first]:
         return chosen.troubled_by("Marks in a second colour", chosen.strokes.is_inside)
+    if _is_crossed(chosen.strokes, [layer for layer in layers if layer is not layers[first]]):
+        return replace(chosen, was_crossed=True)
     return chosen
+
+
+def _is_crossed(own: Strokes, others: list[Strokes]) -> bool:
+    beside = widened(np.any([other.mask for other in others], axis=0), own.pen)
+    return bool(beside[own.marks.y, own.marks.x].sum() > _TOUCHING * len(own.marks.x))
 
 
 def _remove_rules(state: Cleaned) -> Cleaned:
@@ -120,6 +129,7 @@ def _remove_print(state: Cleaned) -> Cleaned:
         is_much = tangled.sum() > _TOLERABLE * own.sum()
         if is_much or _encloses(marks, own, found.letters):
             state = state.troubled_by("Printed text", tangled)
+        state = replace(state, was_crossed=True)
 
     if own.sum() == strokes.is_inside.sum():
         return state

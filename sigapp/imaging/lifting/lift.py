@@ -16,6 +16,7 @@ from sigapp.imaging.lifting.cleaning import Cleaned, clean
 from sigapp.imaging.lifting.edits import brushed
 from sigapp.imaging.lifting.filters import quantiles, widened
 from sigapp.imaging.lifting.marks import Marks
+from sigapp.imaging.lifting.overprint import has_overprint
 from sigapp.imaging.lifting.paper import remove_paper, widest_stroke
 from sigapp.imaging.lifting.strays import strays
 from sigapp.imaging.lifting.strokes import Strokes, trace
@@ -128,13 +129,25 @@ def _finish(state: Cleaned, window: Window, page: Page) -> Ink:
     typical = max(quantiles(dark[::2][mask[::2]], 0.8)[0], 1)
     density = cast(Pixels, cv2.convertScaleAbs(dark, alpha=255 / typical))
     dpi = float(page.dpi[0] / to_page[0, 0]) if page.dpi else None
-    notes = tuple(
-        f"{clutter.what} could not be told from the signature in {page.name}, which weakens the "
-        "evidence. Erase what is foreign by hand, or use a cleaner copy."
-        for clutter in state.clutter[:1]
-    )
-    flags = frozenset({Flag.CLUTTER} if notes else ())
-    return Ink(density, mask, to_page, dpi, tuple(dict.fromkeys(steps)), flags, notes)
+    enlargement = page.enlargement(*to_page @ (mask.shape[1] / 2, mask.shape[0] / 2, 1))
+    notes = _cautions(state, density, page.name)
+    steps, flags = tuple(dict.fromkeys(steps)), frozenset(notes)
+    return Ink(density, mask, to_page, dpi, steps, flags, tuple(notes.values()), enlargement)
+
+
+def _cautions(state: Cleaned, density: Pixels, name: str) -> dict[Flag, str]:
+    if state.clutter or has_overprint(density):
+        what = state.clutter[0].what if state.clutter else "Print or a stamp"
+        return {
+            Flag.CLUTTER: f"{what} could not be told from the signature in {name}, which weakens "
+            "the evidence. Erase what is foreign by hand, or use a cleaner copy."
+        }
+    if state.was_crossed:
+        return {
+            Flag.CROSSED: f"Print or a stamp crossed the signature in {name}. Removing it "
+            "may have altered its strokes, so differences count for less."
+        }
+    return {}
 
 
 def _cropped(mask: Bools, dark: Pixels, bounds: Box) -> tuple[Bools, Pixels]:

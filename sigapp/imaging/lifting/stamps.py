@@ -29,7 +29,7 @@ def find_stamp(strokes: Strokes) -> Floats | None:
 def _oval(strokes: Strokes, smallest: float) -> Floats | None:
     """A border encloses its words, so much of it is the outside of the mark that holds it."""
     marks = strokes.marks
-    for index in np.argsort(-marks.extent)[:2]:
+    for index in np.argsort(-marks.extent)[:3]:
         if marks.extent[index] < 2 * smallest:
             break
         own = slice(marks.starts[index], marks.starts[index] + marks.area[index])

@@ -9,7 +9,7 @@ import numpy as np
 from sigapp.arrays import Floats, Pixels
 from sigapp.imaging.lifting.marks import Marks
 from sigapp.imaging.locating.darkness import MARK, darkness, halved
-from sigapp.imaging.locating.network import convolve, dense, probability, weights
+from sigapp.imaging.network import convolve, dense, probability, weights
 
 _GLANCE_SIDE = 300
 _VIEW_SIZE = (160, 48)
@@ -48,7 +48,7 @@ def glance(pixels: Pixels, pixel_height: float = 1.0) -> Glance | None:
 
 
 def chance_of_one_signature(seen: Glance) -> float:
-    net = weights("crop")
+    net = weights("locator-crop")
     features = convolve(net, "stem", seen.view[..., None] / np.float32(255), stride=2)
     for layer, stride in (("down4", 2), ("down8", 2), ("at8", 1), ("down16", 2)):
         features = convolve(net, layer, features, stride)

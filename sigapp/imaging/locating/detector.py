@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sigapp.arrays import Floats, Pixels
-from sigapp.imaging.locating.network import convolve, dense, probability, weights
+from sigapp.imaging.network import convolve, dense, probability, weights
 
 CELL = 8  # the network answers once for each square of this many pixels
 REACH = 32  # the unit in which it gives distances
@@ -56,7 +56,7 @@ def shared_area(first: Floats, second: Floats) -> Floats:
 
 def _run(dark: Pixels) -> Floats:
     """For each cell: is it a centre, does it hold ink, and how far is each side of its box."""
-    net = weights("page")
+    net = weights("locator-page")
     padded = np.pad(dark, [(0, -side % _COARSEST_CELL) for side in dark.shape])
     stem = convolve(net, "stem", padded[..., None] / np.float32(255), stride=4)
     fine = convolve(net, "at8", convolve(net, "down8", stem, stride=2))

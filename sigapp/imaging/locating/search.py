@@ -14,6 +14,7 @@ from sigapp.imaging.locating.selection import (
     across_scales,
     believed,
     confirmed,
+    in_one_row,
     joined,
     looked_at_again,
 )
@@ -22,7 +23,7 @@ from sigapp.imaging.region import Box
 
 _PAGE_SIDE, _NARROWEST, _LONGEST, _SMALLEST_VIEW = 896, 360, 2700, 200  # pixels of a view
 _TOO_LONG_FOR_A_FINER_VIEW = 140
-_CONFIDENT, _LIKELY, _PLAUSIBLE, _POSSIBLE, _CONCEIVABLE = 0.7, 0.5, 0.08, 0.03, 0.005
+_CONFIDENT, _LIKELY, _PLAUSIBLE, _POSSIBLE, _CONCEIVABLE = 0.9, 0.5, 0.08, 0.03, 0.005
 _CROP_PIXELS, _CROP_SHARE = 600_000, 0.15
 _LONGEST_SIGNATURE = 1000  # pixels: 85 mm at 300 dpi
 _MOST_PIECES = 16  # few signatures are in more, and few printed pages in less
@@ -56,14 +57,17 @@ def _is_one_after_all(seen: Glance, chance: float, finds: list[Find]) -> bool:
     """The search may take each word of a widely spaced name for a signature, or miss them all."""
     if _is_large(seen) or (seen.has_rows and len(finds) > 1):
         return False
-    if seen.pieces <= _FEW_PIECES and chance > 2 * _CONCEIVABLE:
+    on_two_lines = len(finds) > 1 and not in_one_row(finds)  # with no blank paper between
+    if seen.pieces <= _FEW_PIECES and (on_two_lines or chance > 2 * _CONCEIVABLE):
         return True
     if not finds:
         return chance > _POSSIBLE
+    if len(finds) == 1 and finds[0].confidence < _CONFIDENT and seen.pieces <= _MOST_PIECES:
+        return True  # a doubtful find is no ground for leaving the other marks out
     spanned = np.ptp([find.corners[1::2] for find in finds]) / np.ptp(seen.corners[1::2])
     # A lone find may be one stroke of a large character, and a fragment would look forged.
-    in_one_row = (spanned > 0.5 or len(finds) == 1) and not seen.has_rows
-    return chance > (_CONCEIVABLE if in_one_row else _PLAUSIBLE)
+    fill_one_row = (spanned > 0.5 or len(finds) == 1) and not seen.has_rows
+    return chance > (_CONCEIVABLE if fill_one_row else _PLAUSIBLE)
 
 
 def _search_document(pixels: Pixels, pixel_height: float) -> list[Find]:

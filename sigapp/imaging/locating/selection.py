@@ -85,11 +85,12 @@ def across_scales(coarse: list[Find], fine: list[Find]) -> list[Find]:
 
 
 def joined(finds: list[Find], pixels: Pixels, pixel_height: float) -> list[Find]:
-    """Join close neighbours in a row that together look like one signature."""
+    """Join close neighbours that together look like one signature."""
     for first, second in combinations(finds, 2):
         pair = np.array([first.corners, second.corners])
         gap = pair[:, 0].max() - pair[:, 2].min()
-        if in_one_row([first, second]) and gap < _WORD_GAP * max(map(length, pair)):
+        are_words = in_one_row([first, second]) and gap < _WORD_GAP * max(map(length, pair))
+        if are_words or shared_area(first.corners, second.corners) > 0:
             both = np.concatenate([pair[:, :2].min(axis=0), pair[:, 2:].max(axis=0)])
             if _second_opinion(both, pixels, pixel_height) > 0.8:
                 whole = Find(both, max(first.confidence, second.confidence))

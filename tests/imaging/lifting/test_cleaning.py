@@ -8,6 +8,7 @@ from PIL import Image
 from scipy.ndimage import label
 
 from sigapp import Flag, InputError
+from sigapp.imaging.lifting.overprint import has_overprint
 from sigapp.imaging.region import Box, Edit
 from tests.imaging.scans import (
     assert_is_the_signature,
@@ -72,7 +73,7 @@ FOREIGN = {
 def test_foreign_marks_go_and_the_step_is_told(kind):
     draw, step = FOREIGN[kind]
     ink = lifted(overprinted(signature(), draw))
-    assert_is_the_signature(ink, tolerance=0.03)
+    assert_is_the_signature(ink, tolerance=0.03, flags={Flag.CROSSED} if "stamp" in kind else set())
     assert step in " ".join(ink.steps)
 
 
@@ -84,7 +85,14 @@ def test_strokes_are_mended_where_a_black_rule_crossed_them():
 @pytest.mark.parametrize("draw", [typed, stamp(BLACK), stamp(RED)])
 def test_a_blue_pen_is_told_from_black_or_red_even_in_a_jpeg(draw):
     data = saved(overprinted(signature(colour=BLUE), draw), "JPEG", quality=85)
-    assert_is_the_signature(lifted(Image.open(io.BytesIO(data))), tolerance=0.08)
+    ink = lifted(Image.open(io.BytesIO(data)))
+    assert_is_the_signature(ink, tolerance=0.08, flags={Flag.CROSSED})
+
+
+def test_a_coloured_stamp_that_lies_clear_weakens_nothing():
+    page = Image.new("RGB", (1050, 400), "white")
+    page.paste(signature())
+    assert_is_the_signature(lifted(overprinted(page, stamp(RED, bounds=(740, 70, 1000, 330)))))
 
 
 def underline(pen):
@@ -142,6 +150,17 @@ def test_black_on_black_is_reported(draw):
     ink = lifted(overprinted(signature(), draw))
     assert ink.flags == {Flag.CLUTTER}
     assert "could not be told from the signature" in ink.notes[0]
+
+
+@pytest.mark.parametrize("word", ["PAID", "Director", "J. Smith"])
+def test_so_is_a_single_typed_word_among_the_strokes(word):
+    ink = lifted(overprinted(signature(), lambda pen: pen.text((200, 165), word, BLACK, font(36))))
+    assert ink.flags == {Flag.CLUTTER}
+
+
+@pytest.mark.parametrize("margin", range(8))
+def test_writing_alone_is_not_taken_for_print_whatever_its_size(margin):
+    assert not has_overprint(np.pad(lifted(signature()).density, (0, 3 * margin)))
 
 
 @pytest.mark.parametrize("shape", ["ellipse", "rectangle"])

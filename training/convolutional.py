@@ -1,4 +1,4 @@
-"""What the locator's two networks share in training: layers, the loop, and the stored form."""
+"""What the convolutional networks share in training: layers, the loop, and the stored form."""
 
 import argparse
 import time
@@ -10,26 +10,17 @@ import numpy as np
 import torch
 from torch import nn
 
-from sigapp.assets import resource
-from training.locator_canvas import typeset_lines
-from training.locator_data import load_material
-from training.locator_scenes import Scenes
 
-
-def prepare(description: str, default_steps: int) -> tuple[Scenes, int]:
-    """Read the command line, and load the material. Returns the scenes and the steps to take."""
-    parser = argparse.ArgumentParser(description=description)
+def read_options(parser: argparse.ArgumentParser, default_steps: int) -> argparse.Namespace:
+    """Read the command line, and set up a repeatable run on one core."""
     parser.add_argument("data", type=Path, help="the folder of research data")
     parser.add_argument("--fonts", type=Path, default=Path("/usr/share/fonts"))
     parser.add_argument("--steps", type=int, default=default_steps)
-    options = parser.parse_args()
     torch.manual_seed(0)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
-    rng = np.random.default_rng(0)
-    scenes = Scenes(load_material(options.data), typeset_lines(options.fonts, rng), rng)
-    return scenes, options.steps
+    return parser.parse_args()
 
 
 def layer(inputs: int, outputs: int, side: int = 3, stride: int = 1, dilation: int = 1):
@@ -62,8 +53,8 @@ def fit(
     net.eval()
 
 
-def save(net: nn.Module, name: str) -> None:
-    """Store each layer, its normalisation folded in, as `sigapp.imaging.locating.network` reads."""
+def store(net: nn.Module, path: Path) -> None:
+    """Store each layer, its normalisation folded in, as `sigapp.imaging.network` reads."""
     arrays = {}
     for key, module in net.named_children():
         if isinstance(module, nn.Sequential):
@@ -72,4 +63,4 @@ def save(net: nn.Module, name: str) -> None:
         arrays[key] = weight.transpose(2, 3, 1, 0) if weight.ndim == 4 else weight.T
         arrays[f"{key}_bias"] = module.bias.detach().numpy()
     halves = {key: np.ascontiguousarray(array, np.float16) for key, array in arrays.items()}
-    np.savez(resource(f"locator-{name}.npz"), **halves)
+    np.savez(path, **halves)

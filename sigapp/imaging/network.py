@@ -1,4 +1,4 @@
-"""Runs the locator's small convolutional networks, each layer as one matrix product."""
+"""Runs small convolutional networks, each layer as one matrix product."""
 
 from functools import cache
 
@@ -10,8 +10,8 @@ from sigapp.assets import resource
 
 @cache
 def weights(name: str) -> Arrays:
-    """The layers of `resources/locator-NAME.npz`, which stores them at half precision."""
-    with np.load(resource(f"locator-{name}.npz")) as stored:
+    """The layers of `resources/NAME.npz`, which stores them at half precision."""
+    with np.load(resource(f"{name}.npz")) as stored:
         return {key: stored[key].astype(np.float32) for key in stored.files}
 
 
