@@ -15,7 +15,7 @@ from sigapp.imaging.locating.darkness import darkness, resized
 
 PAGE_SIDE = 1200  # pages are kept a little larger than the locator sees them
 SPRITE_SIDE = 400
-THIRDS = {1, 2, 3}  # of the letters; the first served to choose the thresholds
+THIRDS = {1, 2, 3}  # of the letters; the first two served to choose the thresholds
 HELD_OUT_CHEQUES = ("check_002", "check_005")
 
 

@@ -189,15 +189,24 @@ def printed_crops() -> Iterator[Case]:
 
 
 def crops(data: Path) -> None:
+    """As they are stored, and every sixteenth as if scanned four times as finely."""
     for corpus, writers in corpus_writers(data, True).items():
-        runs = [timed_locate(path) for files in writers for path in files]
-        counts = np.array([len(boxes) for boxes, _ in runs])
-        cut = sum(len(boxes) == 1 and boxes[0][:2] != (0, 0) for boxes, _ in runs)
-        median = 1000 * np.median([took for _, took in runs])
-        print(
-            f"{corpus} crops: {len(runs)} files, {(counts == 0).sum()} refused, "
-            f"{(counts > 1).sum()} split, {cut} trimmed, median {median:.2f} ms"
-        )
+        paths = [path for files in writers for path in files]
+        finer = (ImageOps.scale(Image.fromarray(read_grey(path)), 4) for path in paths[::16])
+        for kind, sources in (("crops", paths), ("finer crops", finer)):
+            outcomes, seconds = Counter(), []
+            for source in sources:
+                boxes, took = timed_locate(source)
+                seconds.append(took)
+                if len(boxes) == 1:
+                    truth = corners(
+                        ink_bounds(read_grey(source) if kind == "crops" else np.asarray(source))
+                    )[0]
+                    is_whole = shared_area(corners(boxes)[0], truth) > 0.95 * area(truth)
+                    outcomes["whole" if is_whole else "cut"] += 1
+                else:
+                    outcomes["split" if boxes else "refused"] += 1
+            print(f"{corpus} {kind}: {dict(outcomes)}, median {1000 * np.median(seconds):.2f} ms")
 
 
 def letters_of(data: Path, thirds: tuple[int, ...]) -> Iterator[Case]:
@@ -212,8 +221,8 @@ def letters_of(data: Path, thirds: tuple[int, ...]) -> Iterator[Case]:
 
 
 def letters(data: Path) -> None:
-    score("letters, thresholds set on", letters_of(data, (1,)))
-    score("letters, held out", letters_of(data, (2, 3)))
+    score("letters, thresholds set on", letters_of(data, (1, 2)))
+    score("letters, held out", letters_of(data, (3,)))
 
 
 def documents(data: Path) -> None:

@@ -15,6 +15,7 @@ from sigapp.imaging.locating.selection import (
     believed,
     confirmed,
     in_one_row,
+    is_mostly_print,
     joined,
     looked_at_again,
 )
@@ -23,8 +24,8 @@ from sigapp.imaging.region import Box
 
 _PAGE_SIDE, _NARROWEST, _LONGEST, _SMALLEST_VIEW = 896, 360, 2700, 200  # pixels of a view
 _TOO_LONG_FOR_A_FINER_VIEW = 140
-_CONFIDENT, _LIKELY, _PLAUSIBLE, _POSSIBLE, _CONCEIVABLE = 0.9, 0.5, 0.08, 0.03, 0.005
-_CROP_PIXELS, _CROP_SHARE = 600_000, 0.15
+_SURE, _CONFIDENT, _LIKELY, _PLAUSIBLE, _POSSIBLE, _CONCEIVABLE = 0.9, 0.7, 0.5, 0.08, 0.03, 0.005
+_CROP_PIXELS, _CROP_SHARE, _CROP_HEIGHT = 600_000, 0.15, 0.2
 _LONGEST_SIGNATURE = 1000  # pixels: 85 mm at 300 dpi
 _MOST_PIECES = 16  # few signatures are in more, and few printed pages in less
 _FEW_PIECES = 6  # too few for two signatures, or for most printed words
@@ -36,9 +37,9 @@ def search(page: Page) -> list[tuple[Box, float]]:
     pixel_height = page.dpi[0] / page.dpi[1] if page.dpi else 1.0
     seen = glance(page.pixels, pixel_height)
     chance = chance_of_one_signature(seen) if seen else 0.0
-    plainly_one = seen is not None and chance > (_CONFIDENT if _is_large(seen) else _LIKELY)
+    plainly_one = seen is not None and _is_plainly_one(seen, chance, page)
     finds = [] if plainly_one else _search_document(page.pixels, pixel_height)
-    if seen and (plainly_one or _is_one_after_all(seen, chance, finds)):
+    if seen and (plainly_one or _is_one_after_all(seen, chance, page, finds)):
         confidence = max([chance, *(find.confidence for find in finds)])
         # A crop goes on whole, since lifting is the better judge of its faintest strokes.
         if width * height < _CROP_PIXELS or area(seen.corners) > _CROP_SHARE * width * height:
@@ -47,22 +48,40 @@ def search(page: Page) -> list[tuple[Box, float]]:
     return [(_with_margin(find.corners, width, height), find.confidence) for find in finds]
 
 
-def _is_large(seen: Glance) -> bool:
-    """Longer than signatures are, or both wide and crowded, as a page of print is."""
-    is_crowded = seen.pieces > _MOST_PIECES and area(seen.corners) > _CROP_PIXELS / 2
-    return bool(is_crowded) or length(seen.corners) > _LONGEST_SIGNATURE
+def _is_plainly_one(seen: Glance, chance: float, page: Page) -> bool:
+    if seen.pieces > _MOST_PIECES:
+        return chance > _SURE and not _is_crowded(seen)
+    is_usual = length(seen.corners) <= _LONGEST_SIGNATURE or _may_be_a_crop(seen, page)
+    return chance > (_LIKELY if is_usual else _CONFIDENT)
 
 
-def _is_one_after_all(seen: Glance, chance: float, finds: list[Find]) -> bool:
+def _may_be_a_crop(seen: Glance, page: Page) -> bool:
+    """A fine scan makes any signature long. But then it fills much of a wide image."""
+    height, width = page.pixels.shape[:2]
+    is_filled = np.ptp(seen.corners[1::2]) > _CROP_HEIGHT * height
+    return bool(is_filled and width > height and seen.pieces <= _MOST_PIECES)
+
+
+def _is_crowded(seen: Glance) -> bool:
+    """As a page of print is. At a glance, one bold stroke across it can pass for a signature."""
+    return bool(seen.pieces > _MOST_PIECES and area(seen.corners) > _CROP_PIXELS / 2)
+
+
+def _is_one_after_all(seen: Glance, chance: float, page: Page, finds: list[Find]) -> bool:
     """The search may take each word of a widely spaced name for a signature, or miss them all."""
-    if _is_large(seen) or (seen.has_rows and len(finds) > 1):
+    if _is_crowded(seen):
+        covered = sum(area(find.corners) for find in finds) / area(seen.corners)
+        return bool(chance > _SURE and covered > 0.25)
+    if length(seen.corners) > _LONGEST_SIGNATURE:
+        return _may_be_a_crop(seen, page) and len(finds) < 2 and chance > _POSSIBLE
+    if seen.has_rows and len(finds) > 1:
         return False
     on_two_lines = len(finds) > 1 and not in_one_row(finds)  # with no blank paper between
     if seen.pieces <= _FEW_PIECES and (on_two_lines or chance > 2 * _CONCEIVABLE):
         return True
     if not finds:
-        return chance > _POSSIBLE
-    if len(finds) == 1 and finds[0].confidence < _CONFIDENT and seen.pieces <= _MOST_PIECES:
+        return chance > _POSSIBLE and seen.pieces <= _MOST_PIECES
+    if len(finds) == 1 and finds[0].confidence < _SURE and seen.pieces <= _MOST_PIECES:
         return True  # a doubtful find is no ground for leaving the other marks out
     spanned = np.ptp([find.corners[1::2] for find in finds]) / np.ptp(seen.corners[1::2])
     # A lone find may be one stroke of a large character, and a fragment would look forged.
@@ -75,8 +94,12 @@ def _search_document(pixels: Pixels, pixel_height: float) -> list[Find]:
     for level, grey in enumerate(_views(pixels, pixel_height)):
         dark = darkness(grey)
         candidates, ink_chance = detect(dark)
+        if not level:
+            is_printed = is_mostly_print(dark, ink_chance)
         to_page = np.tile(np.divide(pixels.shape[1::-1], grey.shape[::-1]), 2)
-        finds = believed(candidates, dark, level > 0, partial(looked_at_again, pixels, to_page))
+        finds = believed(
+            candidates, dark, is_printed, level > 0, partial(looked_at_again, pixels, to_page)
+        )
         if level:
             finds = [find for find in finds if length(find.corners) > _TOO_LONG_FOR_A_FINER_VIEW]
         if finds:

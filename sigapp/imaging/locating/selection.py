@@ -8,28 +8,36 @@ import numpy as np
 from sigapp.arrays import Floats, Pixels
 from sigapp.imaging.locating.crop import chance_of_one_signature, glance
 from sigapp.imaging.locating.darkness import MARK, darkness, resized
-from sigapp.imaging.locating.detector import Find, area, detect, length, shared_area
+from sigapp.imaging.locating.detector import CELL, Find, area, detect, length, shared_area
 
 # The confidence that a find needs, by its place.
 _AMONG_SPECIMENS, _USUAL, _SURE = 0.25, 0.5, 0.82
-_BEST_IN_PRINT, _IN_PRINT, _UNLIKELY_IN_PRINT = 0.86, 0.96, 0.985
-_BEST_ON_A_CHEQUE, _WORTH_ANOTHER_LOOK = 0.75, 0.7
+_BEST_IN_PRINT, _IN_PRINT, _UNLIKELY_IN_PRINT = 0.75, 0.93, 0.985
+_WORTH_ANOTHER_LOOK = 0.6
 _SURROUNDINGS, _TOO_LONG_TO_ENLARGE = np.array([-110, -90, 110, 90]), 190  # pixels of a view
 _LETTERHEAD = 0.2  # of an upright page's height
 _FEWEST_SPECIMENS = 4
+_LEAST_WRITTEN = 0.4
 _BEYOND_DOUBT = 0.97
 _WORD_GAP = 0.5  # of the longer word
 
 
+def is_mostly_print(dark: Pixels, ink_chance: Floats) -> bool:
+    y, x = np.nonzero(dark > MARK)
+    return bool(np.count_nonzero(ink_chance[y // CELL, x // CELL] > 0.3) < _LEAST_WRITTEN * len(x))
+
+
 def believed(
-    candidates: list[Find], dark: Pixels, is_coarse: bool, look_again: Callable[[Find], Find]
+    candidates: list[Find],
+    dark: Pixels,
+    is_printed: bool,
+    is_coarse: bool,
+    look_again: Callable[[Find], Find],
 ) -> list[Find]:
     """Among print, logos and pencilled notes abound; among signatures, another one is likely."""
     finds = apart([find for find in candidates if find.confidence > _AMONG_SPECIMENS])
     sure = [find for find in finds if find.confidence > _SURE]
     is_sheet = len(sure) >= _FEWEST_SPECIMENS
-    signed = sum(np.count_nonzero(_cut(dark, find.corners) > MARK) for find in finds)
-    is_printed = signed < 0.4 * np.count_nonzero(dark > MARK)
     if is_printed and not is_sheet:
         finds = [look_again(find) for find in finds if find.confidence > _WORTH_ANOTHER_LOOK]
         finds.sort(key=lambda find: -find.confidence)
@@ -47,7 +55,7 @@ def believed(
             return _UNLIKELY_IN_PRINT
         if not in_one_row([find, finds[0]]):  # the best find, or whoever signed beside it
             return _IN_PRINT
-        return _BEST_IN_PRINT if height > width else _BEST_ON_A_CHEQUE
+        return _BEST_IN_PRINT
 
     return [find for find in finds if find.confidence > needed(find)]
 
@@ -90,7 +98,8 @@ def joined(finds: list[Find], pixels: Pixels, pixel_height: float) -> list[Find]
         pair = np.array([first.corners, second.corners])
         gap = pair[:, 0].max() - pair[:, 2].min()
         are_words = in_one_row([first, second]) and gap < _WORD_GAP * max(map(length, pair))
-        if are_words or shared_area(first.corners, second.corners) > 0:
+        is_doubtful = min(first.confidence, second.confidence) < _BEYOND_DOUBT
+        if are_words or (is_doubtful and shared_area(first.corners, second.corners) > 0):
             both = np.concatenate([pair[:, :2].min(axis=0), pair[:, 2:].max(axis=0)])
             if _second_opinion(both, pixels, pixel_height) > 0.8:
                 whole = Find(both, max(first.confidence, second.confidence))

@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -47,6 +48,23 @@ def test_a_signature_on_a_cheque(seed):
 @pytest.mark.parametrize("grid", [True, False])
 def test_a_sheet_of_specimens(grid):
     assert_boxed(*pages.specimen_sheet(signings(6, 12), grid))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_date_on_a_cheque_is_no_signature(seed):
+    page, placed = pages.cheque(*signings(seed, 1))
+    date = np.full((120, 460), 255, np.uint8)
+    cv2.putText(
+        date, "14/3/2026", (10, 90), cv2.FONT_HERSHEY_SCRIPT_SIMPLEX, 2.2, 40, 3, cv2.LINE_AA
+    )
+    pages.place(page, Image.fromarray(date), (page.width * 3 // 4, page.height // 5))
+    assert_boxed(page, placed)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_crop_stays_whole_however_finely_it_is_scanned(seed):
+    fine = ImageOps.scale(*signings(seed, 1), 4)
+    assert [region.box for region in locate(fine)] == [(0, 0, *fine.size)]
 
 
 def test_a_negative_page():
