@@ -51,8 +51,9 @@ def search(page: Page) -> list[tuple[Box, float]]:
 def _is_plainly_one(seen: Glance, chance: float, page: Page) -> bool:
     if seen.pieces > _MOST_PIECES:
         return chance > _SURE and not _is_crowded(seen)
-    is_usual = length(seen.corners) <= _LONGEST_SIGNATURE or _may_be_a_crop(seen, page)
-    return chance > (_LIKELY if is_usual else _CONFIDENT)
+    if length(seen.corners) > _LONGEST_SIGNATURE:
+        return chance > (_LIKELY if _may_be_a_crop(seen, page) else _CONFIDENT)
+    return chance > (_LIKELY if seen.has_rows else _PLAUSIBLE)  # no search would overrule these
 
 
 def _may_be_a_crop(seen: Glance, page: Page) -> bool:
