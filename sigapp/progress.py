@@ -1,5 +1,7 @@
 """Progress, cancellation and the spreading of work over the cores."""
 
+import atexit
+import gc
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -36,6 +38,12 @@ def in_parallel(
     for done, outcome in enumerate(outcomes, start=1):
         progress(activity, done, len(items))
         yield outcome
+
+
+def collect_garbage_rarely() -> None:
+    """Or a fifth of a short process goes on searching the imported modules for garbage."""
+    gc.set_threshold(30_000)
+    atexit.register(gc.freeze)
 
 
 @contextmanager

@@ -12,13 +12,14 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any, Generic, TypeVar
 
-from sigapp.progress import on_one_core
+from sigapp.progress import collect_garbage_rarely, on_one_core
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
 _MOST = 7  # each takes some 200 MB
 _IN_HAND = 4  # tasks, so that a deputy never waits for the next
+_MOST_UNDERWAY = 48  # outcomes pile up behind a slow task, and each holds its file
 _work: Callable[..., Any]  # in a deputy
 
 
@@ -58,8 +59,7 @@ class Deputies(Generic[Task, Outcome]):
                 with on_one_core():
                     future.set_result(work(task))
             underway.append((task, future))
-            most = 2 * _IN_HAND * len(self._all)
-            while underway and (underway[0][1].done() or len(underway) > most):
+            while underway and (underway[0][1].done() or len(underway) > _MOST_UNDERWAY):
                 yield oldest()
         while underway:
             yield oldest()
@@ -85,6 +85,7 @@ def _start(prepare: Callable[[], Callable[..., Any]]) -> None:
     global _work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
+    collect_garbage_rarely()
     _work = prepare()
 
 
