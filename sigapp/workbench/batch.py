@@ -27,7 +27,7 @@ from sigapp.workbench.roster import Conditions, Roster, digest, engine_for
 if TYPE_CHECKING:
     from sigapp.imaging.document import Document
 
-_WINDOW = 256  # items in hand at once, which bounds the memory
+_WINDOW = 256  # items that are sorted by writer at once, which bounds the memory
 _WORTH_DEPUTIES = 200  # items; fewer are done before another process has started up
 _ABOUT_THE_REFERENCES = {Flag.DUPLICATE_REFERENCE, Flag.OUTLIER_REFERENCE}
 

@@ -4,7 +4,7 @@
 
 Each writer is enrolled from the corpus's own files. Every other signature is scaled to the marked
 box of one of the cheque designs, in turn, and multiplied on to it and on to white paper. Genuine
-ones are also put under a stamp or a line of type at their own size. Verdicts are counted only for
+ones are also put under a stamp or a line of type at their own size, and those have no box given. Verdicts are counted only for
 the writers whom the network that notices print was not fitted on.
 """
 
@@ -96,7 +96,7 @@ def designs(data):
 def outcome(writer, pixels, box=None):
     """Score, verdict and whether clutter was reported. A refusal counts as the lowest score."""
     try:
-        result = writer.verify(pixels, box=box or Box(0, 0, *pixels.shape[1::-1]))
+        result = writer.verify(pixels, box=box)
     except sigapp.InputError:
         return -1e9, "refused", False
     return result.score, result.verdict, sigapp.Flag.CLUTTER in result.flags
@@ -124,6 +124,9 @@ def trials(data, corpus, writers):
                 scores[name, is_genuine].append(score)
                 verdicts[name, is_genuine] += [judged] * is_counted
             if is_genuine and is_counted:
+                verdicts["cheque, no box", True].append(
+                    outcome(writer, signed(paper, box, signature))[1:]
+                )
                 verdicts["no clutter", True].append(outcome(writer, np.asarray(signature))[1:])
                 for kind in ("black stamp", "red stamp", "violet stamp", "typed through"):
                     pixels = cluttered(kind, signature, random)
@@ -152,14 +155,14 @@ def main():
 
     verdicts = ("genuine", "inconclusive", "forged", "refused")
     columns = (*verdicts, "clutter", "newly forged")
-    print(f"\n{'Verdicts':24}{'items':>6}", *(f"{column:>12}" for column in columns))
+    print(f"\n{'Verdicts':26}{'items':>6}", *(f"{column:>12}" for column in columns))
     for (name, is_genuine), outcomes in sorted(pooled.items()):
         given, flagged = zip(*outcomes, strict=True)
-        clean = pooled["clean paper" if name in papers else "no clutter", is_genuine]
+        clean = pooled["clean paper" if name.startswith(papers) else "no clutter", is_genuine]
         newly = sum(now == "forged" != then for now, (then, _) in zip(given, clean, strict=True))
         counts = [*map(given.count, verdicts), sum(flagged), newly]
         label = f"{name}, {'genuine' if is_genuine else 'forged'}"
-        print(f"{label:24}{len(given):6}", *(f"{count:12}" for count in counts))
+        print(f"{label:26}{len(given):6}", *(f"{count:12}" for count in counts))
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import numpy as np
 from sigapp.arrays import Bools, Floats, Pixels
 from sigapp.imaging.lifting.colours import colour_layers
 from sigapp.imaging.lifting.filters import widened
+from sigapp.imaging.lifting.leftovers import writing_cut_off
 from sigapp.imaging.lifting.marks import Marks
 from sigapp.imaging.lifting.mending import without_rules
 from sigapp.imaging.lifting.printing import find_print
@@ -130,6 +131,11 @@ def _remove_print(state: Cleaned) -> Cleaned:
         if is_much or _encloses(marks, own, found.letters):
             state = state.troubled_by("Printed text", tangled)
         state = replace(state, was_crossed=True)
+
+    if strokes.has_context and own.any():
+        letters = found.letters if found else np.zeros_like(foreign)
+        if (cut_off := writing_cut_off(strokes, own, letters)).any():
+            state = state.troubled_by("Writing just outside the box", cut_off)
 
     if own.sum() == strokes.is_inside.sum():
         return state

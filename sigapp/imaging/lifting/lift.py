@@ -15,6 +15,7 @@ from sigapp.imaging.ink import Ink
 from sigapp.imaging.lifting.cleaning import Cleaned, clean
 from sigapp.imaging.lifting.edits import brushed
 from sigapp.imaging.lifting.filters import quantiles, widened
+from sigapp.imaging.lifting.leftovers import leftover
 from sigapp.imaging.lifting.marks import Marks
 from sigapp.imaging.lifting.overprint import has_overprint
 from sigapp.imaging.lifting.paper import remove_paper, widest_stroke
@@ -136,8 +137,9 @@ def _finish(state: Cleaned, window: Window, page: Page) -> Ink:
 
 
 def _cautions(state: Cleaned, density: Pixels, name: str) -> dict[Flag, str]:
-    if state.clutter or has_overprint(density):
-        what = state.clutter[0].what if state.clutter else "Print or a stamp"
+    what = state.clutter[0].what if state.clutter else leftover(state.strokes)
+    if what or has_overprint(density):
+        what = what or "Print or a stamp"
         return {
             Flag.CLUTTER: f"{what} could not be told from the signature in {name}, which weakens "
             "the evidence. Erase what is foreign by hand, or use a cleaner copy."

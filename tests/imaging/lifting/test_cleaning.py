@@ -179,6 +179,30 @@ def test_coloured_words_among_the_strokes_never_stay_unreported(size):
     assert Flag.CLUTTER in ink.flags or missing_and_extra(on_page(ink))[1] < 0.02
 
 
+def logo(pen):
+    pen.rectangle((320, 150, 352, 230), BLACK)  # the signature runs into it
+
+
+@pytest.mark.parametrize(
+    ("draw", "box", "cause"),
+    [
+        (lambda pen: None, Box(100, 60, 340, 260), "Writing just outside"),
+        (logo, Box(100, 50, 650, 270), "A logo"),
+    ],
+)
+def test_a_box_that_gives_too_little_or_too_much_is_reported(draw, box, cause):
+    ink = lifted(overprinted(signature(), draw), box)
+    assert ink.flags == {Flag.CLUTTER}
+    assert ink.notes[0].startswith(cause)
+
+
+def test_a_pale_pen_on_a_strong_pattern_is_reported():
+    y, x = np.mgrid[:400, :800]
+    pattern = np.where((x + y) % 9 < 2, 0.87, 1)
+    ink = lifted((np.asarray(signature(colour=(135,) * 3).convert("L")) * pattern).astype(np.uint8))
+    assert ink.notes[0].startswith("The paper's pattern")
+
+
 def test_a_black_stamp_beside_the_signature_goes():
     page = Image.new("RGB", (1050, 400), "white")
     page.paste(signature())
