@@ -4,8 +4,9 @@
 
 Each writer is enrolled from the corpus's own files. Every other signature is scaled to the marked
 box of one of the cheque designs, in turn, and multiplied on to it and on to white paper. Genuine
-ones are also put under a stamp or a line of type at their own size, and those have no box given. Verdicts are counted only for
-the writers whom the network that notices print was not fitted on.
+ones are also verified with no box given: on the cheque, and under a stamp or a line of type at
+their own size. Verdicts are counted only for the writers whom the network that notices print was
+not fitted on.
 """
 
 import argparse
