@@ -1,7 +1,7 @@
 """One decoded page, and the limits past which nothing is decoded."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from sigapp.arrays import Pixels
 from sigapp.errors import InputError
@@ -13,6 +13,13 @@ MAX_PIXELS = 300_000_000  # A3 at 1200 dpi is 278 million
 MAX_PAGES = 2_000
 
 
+class Picture(NamedTuple):
+    """An image inside a PDF page."""
+
+    box: Box
+    enlargement: float  # the page's pixels for each of its own
+
+
 @dataclass(frozen=True, eq=False)
 class Page:
     number: int  # from 1
@@ -20,16 +27,13 @@ class Page:
     dpi: tuple[float, float] | None = None  # across and down; None when unknown
     medium: Medium = Medium.PAPER
     name: str = "the image"  # for messages
-    pictures: tuple[
-        tuple[Box, float], ...
-    ] = ()  # in a PDF: where, and page pixels for each of its own
+    pictures: tuple[Picture, ...] = ()
 
     def enlargement(self, x: float, y: float) -> float:
         """How much coarser than the page's pixels the finest picture at this place is."""
         here = Box(int(x), int(y), 1, 1)
-        return max(
-            min((by for box, by in self.pictures if all(here.within(box)[2:])), default=1), 1
-        )
+        present = [each.enlargement for each in self.pictures if here.within(each.box) == here]
+        return max(min(present, default=1), 1)
 
 
 class PageReader(Protocol):

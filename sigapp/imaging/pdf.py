@@ -12,7 +12,7 @@ import pypdfium2.raw as pdfium_c
 from sigapp.arrays import Pixels
 from sigapp.errors import InputError
 from sigapp.imaging.ink import Medium
-from sigapp.imaging.page import Page, check_pixels
+from sigapp.imaging.page import Page, Picture, check_pixels
 from sigapp.imaging.region import Box
 
 PDF_DPI = 300
@@ -73,15 +73,14 @@ def open_pdf(data: bytes, name: str) -> PdfReader | None:
         return None
 
 
-def _placed(image: Any, to_pixels: Callable[[float, float], tuple[int, int]]) -> tuple[Box, float]:
-    """The image's box on the rendered page, and how much it is enlarged there."""
+def _placed(image: Any, to_pixels: Callable[[float, float], tuple[int, int]]) -> Picture:
     matrix, holder = image.get_matrix(), image
     while holder := holder.container:
         matrix = matrix.multiply(holder.get_matrix())
     corners = np.array([to_pixels(*matrix.on_point(*corner)) for corner in np.ndindex(2, 2)])
     sides = np.linalg.norm(corners[[2, 1]] - corners[0], axis=1)
     box = Box(*corners.min(axis=0).tolist(), *np.ptp(corners, axis=0).tolist())
-    return box, float((sides / np.maximum(image.get_px_size(), 1)).max())
+    return Picture(box, float((sides / np.maximum(image.get_px_size(), 1)).max()))
 
 
 def _has_drawn_annotation(page: Any) -> bool:
