@@ -9,6 +9,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from sigapp.imaging.locating.darkness import resized
 
+TYPE_SIZE = 44  # pixels, in a typeset line
+WORDS = [word for word in " ".join(topics.values()).split() if word.isalpha()]
 _LATIN = ("DejaVu", "Nimbus", "C059", "P052", "URW", "NotoSans-", "NotoSerif-", "Liberation")
 _SCRIPTS = {
     "Devanagari": (0x915, 0x939),
@@ -31,11 +33,10 @@ def typeset_lines(fonts: Path, rng: np.random.Generator, count: int = 900) -> li
     """Lines of print as sprites, in many faces and five scripts."""
     files = sorted(path for path in fonts.rglob("*") if path.suffix in (".ttf", ".otf", ".ttc"))
     latin = [path for path in files if path.name.startswith(_LATIN) and "Math" not in path.name]
-    words = [word for word in " ".join(topics.values()).split() if word.isalpha()]
     lines = []
     for _ in range(count):
         face, length, kind = pick(rng, latin), pick(rng, (1, 2, 2, 3, 5, 9)), rng.random()
-        text = " ".join(pick(rng, words) for _ in range(length))
+        text = " ".join(pick(rng, WORDS) for _ in range(length))
         if kind < 0.15:
             script = pick(rng, list(_SCRIPTS))
             face = pick(rng, [path for path in files if script in path.name])
@@ -46,7 +47,7 @@ def typeset_lines(fonts: Path, rng: np.random.Generator, count: int = 900) -> li
         elif kind < 0.35:
             text = pick(rng, _CAPTIONS)
         text = pick(rng, (str, str.title, str.title, str.upper))(text)
-        font = ImageFont.truetype(face, 44)
+        font = ImageFont.truetype(face, TYPE_SIZE)
         left, top, right, bottom = font.getbbox(text)
         image = Image.new("L", (right - left + 2, bottom - top + 2))
         ImageDraw.Draw(image).text((1 - left, 1 - top), text, 255, font)
@@ -87,7 +88,7 @@ class Canvas:
 
     def write(self, line: np.ndarray, start, size: float, strength: float = 1) -> None:
         """Print a line in type of `size` pixels, from the middle of its left end."""
-        scale = size / 44
+        scale = size / TYPE_SIZE
         line = line[:, : int(2 * self.width / scale) + 1]
         small = resized(line, line.shape[1] * scale, line.shape[0] * scale)
         self.put(small, (start[0] + small.shape[1] / 2, start[1]), strength)

@@ -13,7 +13,7 @@ from sigapp.assets import resource
 from sigapp.imaging.locating.crop import glance
 from sigapp.imaging.locating.darkness import resized
 from training.convolutional import fit, layer, read_options, store
-from training.locator_canvas import Canvas, log_uniform, pick, turned
+from training.locator_canvas import TYPE_SIZE, Canvas, log_uniform, pick, turned
 from training.locator_data import corpus_writers, read_grey
 from training.locator_scenes import Scenes, scenes_from
 
@@ -115,7 +115,7 @@ def print_alone(scenes: Scenes) -> Canvas:
         canvas.boxes.clear()
     else:
         lines = [pick(rng, scenes.lines) for _ in range(pick(rng, (1, 1, 1, 2, 3)))]
-        fitting = 44 * canvas.width / max(line.shape[1] for line in lines)
+        fitting = TYPE_SIZE * canvas.width / max(line.shape[1] for line in lines)
         size = np.clip(fitting * rng.uniform(0.45, 1), 9, 0.7 * canvas.height / len(lines))
         for row, line in enumerate(lines):
             canvas.write(line, (4, 1.3 * size * (row + 0.55)), size, scenes.pen())

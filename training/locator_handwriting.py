@@ -1,14 +1,13 @@
 """Handwriting that is no signature: dates, sums and notes, retraced from script fonts."""
 
 from pathlib import Path
-from pydoc_data.topics import topics
 
 import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from sigapp.imaging.thinning import centre_line
-from training.locator_canvas import pick, turned, warped
+from training.locator_canvas import WORDS, pick, turned, warped
 
 FITTING_HANDS = (
     *("Breip.", "dkg.", "dkgIt.", "SteveHand.", "Rufscript", "Kristi.", "DancingScript-Regular."),
@@ -18,7 +17,6 @@ HELD_OUT_HANDS = ("Delphine.", "NanumBrush.", "kiloji_p.")
 SIZE = 64  # pixels of the type in a sprite
 _MONTHS = ("Jan", "February", "March", "Apr.", "May", "June", "July", "Aug", "Sept.", "Oct", "Dec")
 _REMARKS = ("OK", "ok", "FYI", "File", "cc:", "NB", "Yes", "No!", "?", "X", "copy", "PAID", "Re:")
-_WORDS = [word for word in " ".join(topics.values()).lower().split() if word.isalpha()]
 
 
 class Scribe:
@@ -48,7 +46,7 @@ class Scribe:
         return self.written(pick(self.rng, _REMARKS))
 
     def name(self) -> np.ndarray:
-        word = pick(self.rng, [word for word in _WORDS[::7] if 3 < len(word) < 9])
+        word = pick(self.rng, [word for word in WORDS[::7] if 3 < len(word) < 9])
         return self.written(pick(self.rng, ("", " ", " ")).join(word.capitalize()))
 
     def line(self) -> np.ndarray:
@@ -78,5 +76,5 @@ class Scribe:
         return turned(ink, 0, rng.normal(-0.2, 0.25))
 
     def _words(self, count: int) -> str:
-        text = " ".join(pick(self.rng, _WORDS) for _ in range(count))
+        text = " ".join(pick(self.rng, WORDS) for _ in range(count)).lower()
         return pick(self.rng, (str, str, str.capitalize, str.upper))(text)

@@ -8,7 +8,15 @@ import cv2
 import numpy as np
 
 from sigapp.imaging.locating.darkness import resized
-from training.locator_canvas import Canvas, log_uniform, pick, turned, typeset_lines, warped
+from training.locator_canvas import (
+    TYPE_SIZE,
+    Canvas,
+    log_uniform,
+    pick,
+    turned,
+    typeset_lines,
+    warped,
+)
 from training.locator_data import Material, Sheet, load_material
 from training.locator_handwriting import FITTING_HANDS, SIZE, Scribe
 
@@ -80,7 +88,7 @@ class Scenes:
         size = self.page_scale() * rng.lognormal(0, 0.12, 2) * sprite.shape[::-1]
         return turned(resized(sprite, *size), rng.normal(0, 7), rng.normal(0, 0.15))
 
-    def jot(self, canvas: Canvas, sprite: np.ndarray, centre) -> bool:
+    def jot(self, canvas: Canvas, sprite: np.ndarray, centre: np.ndarray) -> bool:
         """Write something that is no signature, unless it would run into one."""
         half = np.divide(sprite.shape[::-1], 2)
         for box in canvas.boxes:
@@ -221,7 +229,7 @@ class Scenes:
             canvas.frame((left, top, right, bottom) + margin * (-1, -0.6, 1, 0.6), shade, thickness)
         for y in (base + size * rng.uniform(0.7, 2), top - size * rng.uniform(-0.5, 1.5)):
             if rng.random() < 0.4:
-                caption = pick(rng, self.lines)[:, : int(44 * (right - left) / size) + 1]
+                caption = pick(rng, self.lines)[:, : int(TYPE_SIZE * (right - left) / size) + 1]
                 canvas.write(caption, (left + rng.normal(0, size), y), size)
         if rng.random() < 0.15:
             at = rng.uniform((left, top), (right, bottom))

@@ -6,15 +6,13 @@ import cv2
 import numpy as np
 
 from sigapp.demo.synthetic import SyntheticWriter
-from sigapp.imaging.document import open_document
+from sigapp.imaging.document import Source, open_document
 from sigapp.imaging.lifting.lift import lift
 from sigapp.imaging.lifting.overprint import view_of
 from sigapp.imaging.locating.darkness import resized
 from sigapp.imaging.region import Box
-from training.locator_canvas import Canvas, log_uniform, pick, turned, typeset_lines
+from training.locator_canvas import TYPE_SIZE, Canvas, log_uniform, pick, turned, typeset_lines
 from training.locator_data import boxes_in, corpus_writers, labelled, read_grey, third_of
-
-_TYPE = 44  # pixels, in the sprites
 
 
 class Overprinter:
@@ -42,7 +40,7 @@ class Overprinter:
         pen.put(signature, np.divide((width, height), 2) + rng.uniform(-slack, slack))
         kind, at = rng.random(), rng.uniform(0.15, 0.85, 2) * (width, height)
         if kind < 0.35:
-            line, scale = pick(rng, self.lines), log_uniform(rng, 9, 32) / _TYPE
+            line, scale = pick(rng, self.lines), log_uniform(rng, 9, 32) / TYPE_SIZE
             line = line[:, : int(1.2 * width / scale)]
             line = resized(line, line.shape[1] * scale * rng.lognormal(0, 0.1), len(line) * scale)
             letters.put(turned(line, rng.normal(0, pick(rng, (0.5, 1, 3)))), at)
@@ -95,9 +93,9 @@ class Overprinter:
                 cv2.rectangle(border, 160 - corner, 160 + corner, 255, thickness)
         rows, size = rng.integers(1, 4), rng.uniform(30, 56)
         for row in range(rows):
-            line = pick(rng, lines)[:, : int(240 * _TYPE / size)]
+            line = pick(rng, lines)[:, : int(240 * TYPE_SIZE / size)]
             start = (
-                160 - line.shape[1] * size / _TYPE / 2,
+                160 - line.shape[1] * size / TYPE_SIZE / 2,
                 160 + 1.2 * size * (row - (rows - 1) / 2),
             )
             words.write(line, start, size)
@@ -123,5 +121,5 @@ class Overprinter:
         return [resized(line, 1.5 * line.shape[1], 1.5 * len(line)) for line in lines]
 
 
-def _seen(source, box: Box | None = None) -> np.ndarray:
+def _seen(source: Source, box: Box | None = None) -> np.ndarray:
     return view_of(lift(open_document(source).page(1), box).density)
