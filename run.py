@@ -35,9 +35,9 @@ def install(extras: str) -> None:
     done.touch()
 
 
-def main(arguments: "list[str]") -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 - this script is what an older Python meets first
-        sys.exit("sigapp needs Python 3.11 or later.")
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 15):  # noqa: UP036 - this script is what an older Python meets first
+        sys.exit("sigapp needs Python 3.15 or later.")
     if arguments[:1] == ["test"]:
         install("[test]")
         pytest = [PYTHON, "-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4"]

@@ -7,13 +7,14 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
+
+lazy from joblib import Parallel, delayed
+lazy from threadpoolctl import ThreadpoolController
 
 Progress = Callable[[str, int, int], None]
 """Called with (activity, done, total). It stops the work by raising `Cancelled`."""
 
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
 
 _worker = threading.local()
 
@@ -22,7 +23,7 @@ def silent(activity: str, done: int, total: int) -> None:
     """The progress callback of a caller who is not watching."""
 
 
-def in_parallel(
+def in_parallel[Item, Outcome](
     work: Callable[[Item], Outcome],
     items: Sequence[Item],
     activity: str = "",
@@ -64,14 +65,12 @@ def _serially() -> Iterator[None]:
 
 @cache
 def _native_pools() -> Any:
-    from threadpoolctl import ThreadpoolController
-
     return ThreadpoolController()
 
 
-def _on_threads(work: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[Outcome]:
-    from joblib import Parallel, delayed
-
+def _on_threads[Item, Outcome](
+    work: Callable[[Item], Outcome], items: Sequence[Item]
+) -> Iterator[Outcome]:
     def run(item: Item) -> Outcome:
         with _serially():
             return work(item)

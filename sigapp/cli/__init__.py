@@ -1,4 +1,4 @@
-"""The command line. Each command imports what it needs when it runs, so `--help` is quick."""
+"""The command line. Its heavy imports are lazy, so `--help` is quick."""
 
 import io
 import os
@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 from sigapp.errors import InputError
 from sigapp.progress import collect_garbage_rarely
+lazy from sigapp.cli.app import app as commands
+lazy from sigapp.cli.common import warn
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -18,11 +20,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         encoding = None if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
 
-    from sigapp.cli.app import app
-    from sigapp.cli.common import warn
-
     try:
-        app(arguments, prog_name="sigapp")
+        commands(arguments, prog_name="sigapp")
     except (InputError, OSError) as error:  # the latter, say, when the output fills the disk
         warn(str(error))
         sys.exit(1)

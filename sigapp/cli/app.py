@@ -8,6 +8,7 @@ import typer
 from sigapp import __version__
 from sigapp.cli import casework, demo, enrolling, evaluate, upkeep, verifying
 from sigapp.cli.common import LibraryOption, say
+lazy from sigapp.gui.launch import launch
 
 app = typer.Typer(
     add_completion=False,
@@ -56,8 +57,6 @@ def window(
         say(f"sigapp {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        from sigapp.gui.launch import launch
-
         raise typer.Exit(launch(library))
     if library:
         context.default_map = {context.invoked_subcommand: {"library": library}}

@@ -17,6 +17,7 @@ from sigapp.cli.common import (
     say_table,
 )
 from sigapp.verdict.scale import Verdict
+lazy from sigapp.report.tables import history_row
 
 LARGEST_NUMBER = 2**63 - 1
 
@@ -31,8 +32,6 @@ def history(
     library: LibraryOption = None,
 ) -> None:
     """List the examinations, newest first."""
-    from sigapp.report.tables import history_row
-
     with open_workbench(library) as bench:
         records = bench.examinations.history(name, case=case, limit=limit)
     if as_json:

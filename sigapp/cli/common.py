@@ -1,26 +1,25 @@
 """The options, output and progress that the commands share."""
 
-from __future__ import annotations
-
 import json
 import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
+lazy from datetime import datetime
 
 import typer
+lazy from rich import console, progress
+lazy from rich.cells import cell_len
 
 from sigapp.engines import ENGINES
 from sigapp.errors import InputError
 from sigapp.progress import Progress
-
-if TYPE_CHECKING:
-    from datetime import datetime
-
-    from sigapp.imaging.region import Box
-    from sigapp.workbench import Workbench
+lazy from sigapp.cli.compiling import announce_compiling
+lazy from sigapp.imaging.region import Box
+lazy from sigapp.workbench import Workbench, default_library
+lazy from sigapp.workbench.manifest import parse_box
 
 _QUIET_SECONDS = 3.0  # between lines of progress, where there is no terminal to redraw
 _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(10), *range(11, 32), *range(127, 160))}
@@ -64,8 +63,6 @@ CHOOSING = "Use --page, --box or --all."
 
 
 def chosen_box(text: str | None, every: bool) -> Box | None:
-    from sigapp.workbench.manifest import parse_box
-
     if text is not None and every:
         raise typer.BadParameter("give --box or --all, not both")
     try:
@@ -75,8 +72,6 @@ def chosen_box(text: str | None, every: bool) -> Box | None:
 
 
 def open_workbench(library: Path | None, *, existing: bool = False) -> Workbench:
-    from sigapp.workbench import Workbench, default_library
-
     path = (library or default_library()).expanduser()
     if existing and not path.exists():
         raise InputError(f"There is no library at {path}.")
@@ -97,8 +92,6 @@ def say_json(value: object) -> None:
 
 
 def say_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    from rich.cells import cell_len
-
     lines = [header, *([str(cell) for cell in row] for row in rows)]
     widths = [max(map(cell_len, column)) + 2 for column in zip(*lines, strict=True)]
     for line in lines:
@@ -115,16 +108,12 @@ def progress_bar(*, kernels: bool = True) -> Iterator[Progress]:
     """Progress on standard error. With `kernels`, a first run says why it is slow."""
     with ExitStack() as stack:
         if kernels:
-            from sigapp.cli.compiling import announce_compiling
-
             stack.enter_context(announce_compiling())
         yield stack.enter_context(_bar()) if sys.stderr.isatty() else _occasional_lines()
 
 
 @contextmanager
 def _bar() -> Iterator[Progress]:
-    from rich import console, progress
-
     activity_column = progress.TextColumn("{task.description}", markup=False)
     counts = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
     with progress.Progress(

@@ -3,10 +3,15 @@
 import os
 from pathlib import Path
 from typing import Annotated
+lazy from tempfile import TemporaryDirectory
 
 import typer
 
 from sigapp.cli.common import open_workbench, progress_bar, say, say_table
+lazy from sigapp.gui.display import display_problem
+lazy from sigapp.gui.launch import launch
+lazy from sigapp.workbench import BatchItem
+lazy from sigapp.workbench.demo import fill_demo
 
 
 def demo(
@@ -14,14 +19,8 @@ def demo(
     library: Annotated[Path | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Try sigapp on synthetic writers, in a scratch library."""
-    from tempfile import TemporaryDirectory
-
-    from sigapp.workbench import BatchItem
-
     with TemporaryDirectory(prefix="sigapp-demo-") as scratch:
         with open_workbench(Path(scratch, "demo.sigapp")) as bench, progress_bar() as progress:
-            from sigapp.workbench.demo import fill_demo
-
             samples = fill_demo(bench, Path(scratch), progress)
             results = list(bench.batch(BatchItem(one.file, one.writer) for one in samples))
         say("These writers are synthetic. Their results say nothing about accuracy.\n")
@@ -35,12 +34,8 @@ def demo(
         if not window or os.environ.get("QT_QPA_PLATFORM") in ("offscreen", "minimal"):
             return
 
-        from sigapp.gui.display import display_problem
-
         if problem := display_problem():
             say(f"\nThe window stays closed. {problem}")
             return
-
-        from sigapp.gui.launch import launch
 
         raise typer.Exit(launch(bench.path, demo_folder=Path(scratch)))

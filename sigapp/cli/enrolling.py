@@ -25,6 +25,9 @@ from sigapp.cli.common import (
 )
 from sigapp.engines import DEFAULT_ENGINE
 from sigapp.errors import InputError
+lazy from sigapp.imaging.reading import SeveralSignatures
+lazy from sigapp.imaging.specimen_sheet import write_specimen_sheet
+lazy from sigapp.words import counted
 
 DateOption = Annotated[
     datetime | None,
@@ -51,9 +54,6 @@ def enroll(
     If any file is unusable, nothing is stored.
     """
     place = chosen_box(box, every)
-    from sigapp.imaging.reading import SeveralSignatures
-    from sigapp.words import counted
-
     with open_workbench(library) as bench, progress_bar() as progress:
         try:
             enrolment = bench.references.add(
@@ -134,7 +134,5 @@ def sheet(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The PDF to write.")],
 ) -> None:
     """Write a blank specimen sheet to print and sign."""
-    from sigapp.imaging.specimen_sheet import write_specimen_sheet
-
     write_specimen_sheet(file)
     say(f"Wrote {file}. Enroll its scan with: sigapp enroll NAME SCAN --all")

@@ -1,10 +1,8 @@
 """`sigapp evaluate` and `sigapp calibrate`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -12,9 +10,16 @@ from sigapp.cli.common import JsonOption, LibraryOption, open_workbench, progres
 from sigapp.engines import DEFAULT_ENGINE, ENGINES
 from sigapp.evaluation.modes import Fitting
 from sigapp.progress import Progress
-
-if TYPE_CHECKING:
-    from sigapp.evaluation.scoring import Study
+lazy from sigapp.cli.figures import say_calibration, say_evaluation
+lazy from sigapp.engines import get_engine
+lazy from sigapp.evaluation import calibrating, evaluating
+lazy from sigapp.evaluation.corpus import read_corpora
+lazy from sigapp.evaluation.held_out import read_held_out
+lazy from sigapp.evaluation.protocol import COUNTS, Protocol
+lazy from sigapp.evaluation.scoring import Study
+lazy from sigapp.evaluation.trial_store import TrialFolder
+lazy from sigapp.workbench.evaluating import make_folder, save_evaluations, summary, write_file
+lazy from sigapp.workbench.roster import engine_for
 
 _CORPUS_HELP = "Folders of WRITER/genuine and WRITER/forged, or CEDAR, BHSig260 or SigComp."
 _ALL, _STANDARD = "all", "standard"
@@ -68,11 +73,6 @@ def evaluate(
 ) -> None:
     """Measure error rates on labelled signatures, and plot them."""
     names, counts = _engine_names(engine), _counts(references)
-    from sigapp.cli.figures import say_evaluation
-    from sigapp.evaluation import evaluating
-    from sigapp.workbench.evaluating import make_folder, save_evaluations, summary
-    from sigapp.workbench.roster import engine_for
-
     with open_workbench(library) as bench:
         engines = [engine_for(name, bench.settings()) for name in names]
         calibrations, band = bench.calibrations(), bench.settings().band
@@ -133,13 +133,6 @@ def calibrate(
     if not corpora:
         _remove(names, library)
         return
-    from sigapp.cli.figures import say_calibration
-    from sigapp.engines import get_engine
-    from sigapp.evaluation import calibrating
-    from sigapp.evaluation.protocol import COUNTS
-    from sigapp.workbench.evaluating import make_folder, write_file
-    from sigapp.workbench.roster import engine_for
-
     if output:
         engines = [get_engine(name) for name in names]
         make_folder(output)
@@ -179,13 +172,6 @@ def _study(
     held_out: Path | None,
     progress: Progress,
 ) -> Study:
-    from sigapp.evaluation.corpus import read_corpora
-    from sigapp.evaluation.held_out import read_held_out
-    from sigapp.evaluation.protocol import Protocol
-    from sigapp.evaluation.scoring import Study
-    from sigapp.evaluation.trial_store import TrialFolder
-    from sigapp.workbench.evaluating import make_folder
-
     if trials:
         make_folder(trials)
     return Study(

@@ -18,6 +18,8 @@ from sigapp.cli.common import (
 )
 from sigapp.errors import InputError
 from sigapp.verdict.scale import MAX_LOG10_LR, Band, odds
+lazy from sigapp.library.records import Settings
+lazy from sigapp.words import counted
 
 NewFileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="The file to write.")]
 OverwriteOption = Annotated[bool, typer.Option("--overwrite", help="Replace FILE if it exists.")]
@@ -125,8 +127,6 @@ def backup(
 
 def check(library: LibraryOption = None) -> None:
     """Verify the audit log, the records and the originals."""
-    from sigapp.words import counted
-
     with open_workbench(library, existing=True) as bench, progress_bar(kernels=False) as progress:
         inspection = bench.check(progress)
     if inspection.problems:
@@ -177,8 +177,6 @@ def settings(
     library: LibraryOption = None,
 ) -> None:
     """Show or change the examiner's name and the inconclusive band."""
-    from sigapp.library.records import Settings
-
     with open_workbench(library) as bench:
         old = bench.settings()
         band = Band(

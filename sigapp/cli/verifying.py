@@ -1,14 +1,13 @@
 """Commands that examine questioned signatures."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
+lazy from dataclasses import replace
 
 import typer
 
@@ -33,11 +32,20 @@ from sigapp.cli.common import (
 )
 from sigapp.engines import DEFAULT_ENGINE
 from sigapp.errors import InputError
-
-if TYPE_CHECKING:
-    from sigapp.library.records import Examination
-    from sigapp.report.tables import Table
-    from sigapp.workbench import BatchItem, BatchResult, Workbench
+lazy from sigapp.imaging import reading
+lazy from sigapp.imaging.document import files_in
+lazy from sigapp.library.records import Case, Examination
+lazy from sigapp.report.tables import (
+    COLUMNS,
+    RESULT_COLUMNS,
+    CsvTable,
+    JsonTable,
+    Table,
+    table_file,
+)
+lazy from sigapp.verdict.scale import odds
+lazy from sigapp.words import counted
+lazy from sigapp.workbench import BatchItem, BatchResult, Workbench, read_manifest
 
 CsvOption = Annotated[
     Path | None, typer.Option("--csv", metavar="FILE", help="Write the results to this file.")
@@ -60,10 +68,6 @@ def verify(
     library: LibraryOption = None,
 ) -> None:
     """Examine questioned signatures against a writer, and record it."""
-    from sigapp.library.records import Case
-    from sigapp.report.tables import COLUMNS
-    from sigapp.workbench import BatchItem
-
     asked = BatchItem(
         Path(), name, page, chosen_box(box, every), Case(case, exhibit, examiner), every
     )
@@ -109,12 +113,6 @@ def batch(
     Prints CSV unless --json or --csv is given. After an interruption, the same command carries on
     where it stopped.
     """
-    from dataclasses import replace
-
-    from sigapp.report.tables import COLUMNS
-    from sigapp.words import counted
-    from sigapp.workbench import read_manifest
-
     rows = read_manifest(manifest, encoding)
     items = (replace(item, case=replace(item.case, examiner=examiner)) for item in rows)
     columns, total = (*COLUMNS, *rows.extra_columns), len(rows)
@@ -140,8 +138,6 @@ def locate(
     library: Annotated[Path | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """List the signatures on a document, the likeliest first."""
-    from sigapp.imaging import reading
-
     with progress_bar() as progress:
         regions = reading.locate(file, progress)
     if as_json:
@@ -155,8 +151,6 @@ def locate(
 
 
 def say_examination(record: Examination, file: str) -> None:
-    from sigapp.verdict.scale import odds
-
     finding, item = record.finding, record.item
     say(f"{file}: {finding.wording}")
     say(
@@ -181,10 +175,6 @@ def _kinds(result: BatchResult) -> Iterator[str]:
 
 
 def _each_file(asked: BatchItem, names: Iterable[str]) -> Iterator[BatchItem]:
-    from dataclasses import replace
-
-    from sigapp.imaging.document import files_in
-
     for name in names:
         try:
             for file in files_in([name]):
@@ -213,8 +203,6 @@ def _tables(
     brief: bool = False,
 ) -> Iterator[Callable[[BatchResult], None]]:
     """Yields the function that sends a result to each table asked for."""
-    from sigapp.report.tables import RESULT_COLUMNS, CsvTable, JsonTable, table_file
-
     with ExitStack() as stack:
         saved = stack.enter_context(table_file(csv, columns)) if csv else None
         printed: Table | None = None

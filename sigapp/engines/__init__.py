@@ -2,19 +2,17 @@
 
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sigapp.errors import InputError
-
-if TYPE_CHECKING:
-    from sigapp.engines.base import Engine
+lazy from sigapp.engines.base import Engine
 
 ENGINES = ("strokes", "radon-hmm", "gmm")
 DEFAULT_ENGINE = ENGINES[0]
 
 
 @cache
-def get_engine(name: str) -> "Engine[Any]":
+def get_engine(name: str) -> Engine[Any]:
     """The engine with its default settings. Each folder's `engine.py` provides `create`."""
     if name not in ENGINES:
         raise InputError(f"There is no engine '{name}'; choose from {', '.join(ENGINES)}.")

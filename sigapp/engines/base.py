@@ -4,21 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, Generic, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from sigapp.arrays import Arrays, Bools, Floats
 from sigapp.imaging.ink import Ink
 from sigapp.progress import Progress, silent
 
-Features = TypeVar("Features")
-Model = TypeVar("Model")
-
 Tuning = Mapping[str, Any]
 """What an engine fits on other writers for one number of references, as JSON. May be empty."""
 
 
-def once_per_ink(derive: Callable[[Ink], Features]) -> Callable[[Ink], Features]:
+def once_per_ink[Features](derive: Callable[[Ink], Features]) -> Callable[[Ink], Features]:
     """Keep what `derive` returns for as long as the ink is in use. It must not refer to the ink."""
     known: WeakKeyDictionary[Ink, Features] = WeakKeyDictionary()
 
@@ -38,7 +35,7 @@ class Comparison:
     evidence: Any  # the engine's own record of what it saw, for the window and the report
 
 
-class Engine(ABC, Generic[Model]):
+class Engine[Model](ABC):
     """A way of comparing signatures. Its methods may be called from several threads at once."""
 
     name: str

@@ -21,12 +21,12 @@ class Trace:
         """Width and height."""
         return np.array([np.ptp(self.points[:, 0]), np.ptp(self.points[:, 1])])
 
-    def turned(self, degrees: float) -> "Trace":
+    def turned(self, degrees: float) -> Trace:
         """Turned anticlockwise, as seen on the page."""
         cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
         return Trace(self.points @ np.array([[cos, -sin], [sin, cos]], np.float32), self.lengths)
 
-    def fitted(self, size: float) -> "Trace":
+    def fitted(self, size: float) -> Trace:
         """Scaled so that the longer side measures `size`."""
         scale = size / max(float(self.extent.max()), 1.0)
         return Trace(self.points * scale, self.lengths * scale)

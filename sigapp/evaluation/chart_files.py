@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+lazy import typst
 
 from sigapp.arrays import Floats
 from sigapp.assets import resource
@@ -10,8 +11,6 @@ from sigapp.evaluation.charts import Axis, Chart
 
 
 def chart_png(chart: Chart, title: str) -> bytes:
-    import typst
-
     band = [chart.band.lower, chart.band.upper] if chart.band else []
     drawing = {
         "title": title,

@@ -55,7 +55,7 @@ class Chart:
     band: Band | None = None  # shaded along x
 
     @classmethod
-    def of(cls, name: str, x: Axis, y: Axis, lines: list[Line], band: Band | None) -> "Chart":
+    def of(cls, name: str, x: Axis, y: Axis, lines: list[Line], band: Band | None) -> Chart:
         def placed(line: Line) -> Line:
             kept = np.linspace(0, len(line.x) - 1, min(len(line.x), _MOST_POINTS)).astype(int)
             return Line(line.name, x.place(line.x[kept]), y.place(line.y[kept]))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+lazy from scipy.optimize import minimize
 
 from sigapp.arrays import Floats, Ints
 from sigapp.evaluation.metrics import cost_in_bits, roc
@@ -28,7 +29,7 @@ class Scores:
     weights: Floats  # summing to 1
     writers: Ints
 
-    def __neg__(self) -> "Scores":
+    def __neg__(self) -> Scores:
         return replace(self, values=-self.values)
 
     @property
@@ -77,8 +78,6 @@ def _cap(supported: Scores, other: Scores) -> float:
 
 
 def _cheapest(genuine: Scores, skilled: Scores, floor: float, ceiling: float) -> Curve:
-    from scipy.optimize import minimize
-
     high, low = genuine.quantile(0.5), skilled.quantile(0.5)
     spread = float(np.hypot(genuine.spread, skilled.spread) / np.sqrt(2))
     # That of two normals, and the steepest allowed: a steeper one follows the chance overlap of

@@ -7,6 +7,7 @@ from typing import Any
 
 from sigapp.engines.base import Engine
 from sigapp.errors import InputError
+lazy from sigapp.engines.strokes.engine import create
 
 ENGINE = "strokes"
 """The one engine that holds weights fitted on real signatures."""
@@ -21,8 +22,6 @@ class Network:
 
 def read_held_out(path: Path) -> tuple[Network, ...]:
     """From `{"networks": [{"file": "a.npz", "writers": ["cedar/001", ...]}, ...]}`."""
-    from sigapp.engines.strokes.engine import create
-
     try:
         entries = json.loads(path.read_bytes())["networks"]
         listed = [(path.parent / entry["file"], frozenset(entry["writers"])) for entry in entries]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.optimize import isotonic_regression
 
 from sigapp.arrays import Floats, Ints
 
@@ -50,8 +51,6 @@ class _Ranking:
 
     def pooled(self) -> tuple[Floats, Floats]:
         """The shares after merging neighbouring levels until the genuine ones' part only rises."""
-        from scipy.optimize import isotonic_regression
-
         genuine, forged = self.shares()
         both = genuine + forged
         starts = isotonic_regression(genuine / both, weights=both).blocks[:-1]

@@ -30,7 +30,7 @@ class Scored:
     omissions: tuple[Omission, ...]
 
     @classmethod
-    def joined(cls, parts: Sequence["Scored"]) -> "Scored":
+    def joined(cls, parts: Sequence[Scored]) -> Scored:
         trials = [part.trials for part in parts if part.trials]
         omissions = {omission for part in parts for omission in part.omissions}
         return cls(Trials.joined(trials) if trials else None, tuple(sorted(omissions)))
@@ -45,7 +45,7 @@ class Scored:
             )
         return self.trials
 
-    def measurable(self) -> "Scored":
+    def measurable(self) -> Scored:
         """Without the trials of a corpus in which no forgery or no genuine signature was tried."""
         trials = self.trials
         for kind in (Kind.GENUINE, Kind.SKILLED):
@@ -58,7 +58,7 @@ class Scored:
         return {"omissions": omissions, **dict(zip(_COLUMNS, columns, strict=False))}
 
     @classmethod
-    def unpack(cls, arrays: Arrays) -> "Scored":
+    def unpack(cls, arrays: Arrays) -> Scored:
         rows = arrays["omissions"].tolist()
         columns = [arrays[name] for name in _COLUMNS if name in arrays]
         omissions = tuple(Omission(Reason(reason), *rest) for reason, *rest in rows)

@@ -1,20 +1,17 @@
 """Figures as tables of text, for the terminal and the window alike."""
 
-from __future__ import annotations
+from __future__ import annotations  # or dataclasses would load the lazy imports
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
-from typing import TYPE_CHECKING
 
 from sigapp.evaluation.corpus import Kind, Omission, Reason
 from sigapp.evaluation.figures import Errors, Figures, WriterFigures
 from sigapp.evaluation.trials import Outcomes
 from sigapp.verdict.calibration import Calibration
 from sigapp.verdict.scale import odds
-
-if TYPE_CHECKING:
-    from sigapp.evaluation.evaluating import Evaluation
+lazy from sigapp.evaluation.evaluating import Evaluation
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ class TrialFolder:
         try:
             with (self._folder / f"{key}.npz").open("rb") as file, np.load(file) as stored:
                 return dict(stored)
-        except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+        except OSError, ValueError, EOFError, zipfile.BadZipFile:
             return None  # absent or damaged: scored again
 
     def __setitem__(self, key: str, arrays: Arrays, /) -> None:

@@ -17,6 +17,7 @@ from sigapp.gui.widgets.feedback import Banner, EmptyState
 from sigapp.gui.workspace import Workspace
 from sigapp.library.records import Examination, WriterRecord
 from sigapp.workbench import BatchItem
+lazy from sigapp.gui.examine.workspace import ExamineWorkspace
 
 _NEEDS_NO_WRITER = "Evaluate"
 
@@ -131,8 +132,6 @@ class Desk(QWidget):
             self.go_to("Examine", hand_over)
 
         def hand_over(workspace: Workspace) -> None:
-            from sigapp.gui.examine.workspace import ExamineWorkspace
-
             assert isinstance(workspace, ExamineWorkspace)
             if isinstance(wanted, Examination):
                 workspace.reopen(wanted)

@@ -1,16 +1,15 @@
 """Between arrays and Qt's images. All of this may run off the UI thread."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtGui import QColor, QImage, QTransform
+lazy import cv2
 
 from sigapp.arrays import Floats, Pixels
-
-if TYPE_CHECKING:
-    from sigapp.imaging.document import Document
-    from sigapp.imaging.ink import Ink
+lazy from sigapp.imaging.document import Document, open_document, pad_png
+lazy from sigapp.imaging.ink import Ink
+lazy from sigapp.report.pictures import ink_picture
 
 _FORMATS = {
     1: QImage.Format.Format_Grayscale8,
@@ -39,15 +38,11 @@ def to_array(image: QImage) -> Pixels:
     return pixels.reshape(image.height(), image.width(), 4).copy()
 
 
-def pasted_document(image: QImage) -> "Document":
-    from sigapp.imaging.document import Document, open_document
-
+def pasted_document(image: QImage) -> Document:
     return Document.from_bytes(open_document(to_array(image)).data, "Pasted picture.png")
 
 
-def pad_document(image: QImage) -> "Document":
-    from sigapp.imaging.document import Document, pad_png
-
+def pad_document(image: QImage) -> Document:
     return Document.from_bytes(pad_png(to_array(image)[..., 0]), "Signing pad.png")
 
 
@@ -58,8 +53,6 @@ def to_qtransform(affine: Floats) -> QTransform:
 
 def shrunk(pixels: Pixels, factor: float) -> Pixels:
     """Reduced by averaging, so that thin strokes survive. Never enlarged."""
-    import cv2
-
     if factor >= 1:
         return pixels
     size = [max(round(side * factor), 1) for side in pixels.shape[1::-1]]
@@ -79,7 +72,7 @@ class Picture:
     levels: tuple[QImage, ...]  # the largest first
 
     @classmethod
-    def of(cls, pixels: Pixels) -> "Picture":
+    def of(cls, pixels: Pixels) -> Picture:
         height, width = pixels.shape[:2]
         levels = [shrunk(pixels, _LARGEST_SIDE / max(height, width))]
         while max(levels[-1].shape[:2]) > 2 * _SMALLEST_SIDE:
@@ -87,13 +80,11 @@ class Picture:
         return cls(width, height, tuple(map(to_qimage, levels)))
 
     @classmethod
-    def of_ink(cls, ink: "Ink") -> "Picture":
-        from sigapp.report.pictures import ink_picture
-
+    def of_ink(cls, ink: Ink) -> Picture:
         return cls.of(ink_picture(ink))
 
     @classmethod
-    def tinted(cls, ink: "Ink", colour: str) -> "Picture":
+    def tinted(cls, ink: Ink, colour: str) -> Picture:
         """The ink in one colour on nothing, to lay over another picture."""
         pixels = np.empty((*ink.density.shape, 4), np.uint8)
         pixels[..., :3] = QColor(colour).red(), QColor(colour).green(), QColor(colour).blue()

@@ -5,15 +5,12 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from sigapp.errors import Cancelled, InputError
 from sigapp.progress import Progress
-
-Outcome = TypeVar("Outcome")
 
 _PROGRESS_INTERVAL = 0.04  # seconds
 _IN_FLIGHT = 3  # streamed outcomes waiting for the UI thread; more would crowd out its input
@@ -55,7 +52,7 @@ class Job(QObject):
     def busy(self) -> bool:
         return self._stop is not None
 
-    def start(
+    def start[Outcome](
         self,
         work: Callable[[Progress], Outcome],
         done: Callable[[Outcome], object],
@@ -66,7 +63,7 @@ class Job(QObject):
 
         self._launch(run, activity)
 
-    def stream(
+    def stream[Outcome](
         self,
         work: Callable[[Progress], Iterable[Outcome]],
         each: Callable[[Outcome], object],
@@ -155,7 +152,7 @@ class Job(QObject):
         ending()
 
 
-def in_handfuls(items: Sequence[Outcome], size: int = 50) -> Iterator[Sequence[Outcome]]:
+def in_handfuls[Outcome](items: Sequence[Outcome], size: int = 50) -> Iterator[Sequence[Outcome]]:
     """For `Job.stream`, so that filling a long table leaves the window time to breathe."""
     return (items[start : start + size] for start in range(0, len(items), size))
 

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from sigapp.gui.display import display_problem
+lazy from sigapp.gui.application import run
 
 
 def launch(library_path: Path | None = None, *, demo_folder: Path | None = None) -> int:
@@ -14,6 +15,4 @@ def launch(library_path: Path | None = None, *, demo_folder: Path | None = None)
     if problem := display_problem():
         print(problem, file=sys.stderr)
         return 1
-    from sigapp.gui.application import run
-
     return run(library_path, demo_folder)

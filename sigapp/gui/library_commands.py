@@ -18,6 +18,7 @@ from sigapp.library.records import Inspection, LogEntry
 from sigapp.progress import Progress
 from sigapp.words import counted
 from sigapp.workbench import Workbench
+lazy from sigapp.imaging.specimen_sheet import write_specimen_sheet
 
 _PROBLEMS_SHOWN = 10
 _LOG_ENTRIES_SHOWN = 2000
@@ -39,8 +40,6 @@ def back_up(parent: QWidget, bench: Workbench) -> None:
 
 def save_specimen_sheet(parent: QWidget, bench: Workbench) -> None:
     def work(path: Path) -> str:
-        from sigapp.imaging.specimen_sheet import write_specimen_sheet
-
         bench.refuse_as_output(path)
         write_specimen_sheet(path)
         return (

@@ -1,10 +1,7 @@
 """The menu bar."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
@@ -15,9 +12,7 @@ from sigapp.gui.theme import Appearance, theme
 from sigapp.gui.widgets import files
 from sigapp.gui.widgets.basic import action
 from sigapp.workbench import Workbench
-
-if TYPE_CHECKING:
-    from sigapp.gui.window import MainWindow
+lazy from sigapp.gui.window import MainWindow
 
 _Keys = QKeySequence.StandardKey
 

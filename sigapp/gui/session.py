@@ -1,19 +1,17 @@
 """What the workspaces share: the library, the chosen writer and the signature under study."""
 
-from __future__ import annotations
+from __future__ import annotations  # or dataclasses would load the lazy imports
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-if TYPE_CHECKING:
-    from sigapp.imaging.ink import Signature
-    from sigapp.library.records import Examination, Settings
-    from sigapp.workbench import Workbench
-    from sigapp.writer import Writer
+lazy from sigapp.imaging.ink import Signature
+lazy from sigapp.library.records import Examination, Settings
+lazy from sigapp.workbench import Workbench
+lazy from sigapp.writer import Writer
 
 
 @dataclass(frozen=True, eq=False)

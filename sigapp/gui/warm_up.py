@@ -3,6 +3,10 @@
 from sigapp.engines import ENGINES
 from sigapp.gui import workspaces
 from sigapp.progress import Progress
+lazy from sigapp.demo.pages import letter
+lazy from sigapp.demo.synthetic import SyntheticWriter
+lazy from sigapp.imaging.reading import locate, read_signature
+lazy from sigapp.writer import Writer
 
 _ACTIVITY = "Preparing the engines… On the first run this takes a minute."
 
@@ -10,11 +14,6 @@ _ACTIVITY = "Preparing the engines… On the first run this takes a minute."
 def warm_up(progress: Progress) -> None:
     """Examine a synthetic signature, which compiles each kernel or loads it from disk."""
     progress(_ACTIVITY, 0, 0)
-    from sigapp.demo.pages import letter
-    from sigapp.demo.synthetic import SyntheticWriter
-    from sigapp.imaging.reading import locate, read_signature
-    from sigapp.writer import Writer
-
     hand = SyntheticWriter(0)
     questioned, *references = (read_signature(hand.genuine(index)) for index in range(4))
     writer = Writer(references)

@@ -21,6 +21,7 @@ from sigapp.gui.widgets.feedback import ProgressStrip
 from sigapp.gui.writer_commands import LIBRARY_KINDS
 from sigapp.progress import Progress
 from sigapp.workbench import Workbench, default_library
+lazy from sigapp.workbench.demo import fill_demo
 
 _MESSAGE_MS = 8000
 
@@ -95,8 +96,6 @@ class MainWindow(QMainWindow):
         folder = Path(self._scratch[-1].name)
 
         def make(progress: Progress) -> Workbench:
-            from sigapp.workbench.demo import fill_demo
-
             with Workbench(folder / "demo.sigapp") as bench:
                 fill_demo(bench, folder, progress)
             return Workbench(bench.path)

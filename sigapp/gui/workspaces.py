@@ -6,6 +6,11 @@ from dataclasses import dataclass
 from PySide6 import QtCore, QtGui, QtWidgets
 
 from sigapp.gui.workspace import Workspace
+lazy from sigapp.gui.batch.workspace import BatchWorkspace
+lazy from sigapp.gui.enroll.workspace import EnrollWorkspace
+lazy from sigapp.gui.evaluate.workspace import EvaluateWorkspace
+lazy from sigapp.gui.examine.workspace import ExamineWorkspace
+lazy from sigapp.gui.retinas.workspace import RetinasWorkspace
 
 # PySide builds each class on first use, and a job's thread can meet one that is half built.
 for _module in (QtCore, QtGui, QtWidgets):
@@ -20,32 +25,22 @@ class Entry:
 
 
 def _enroll() -> type[Workspace]:
-    from sigapp.gui.enroll.workspace import EnrollWorkspace
-
     return EnrollWorkspace
 
 
 def _examine() -> type[Workspace]:
-    from sigapp.gui.examine.workspace import ExamineWorkspace
-
     return ExamineWorkspace
 
 
 def _retinas() -> type[Workspace]:
-    from sigapp.gui.retinas.workspace import RetinasWorkspace
-
     return RetinasWorkspace
 
 
 def _batch() -> type[Workspace]:
-    from sigapp.gui.batch.workspace import BatchWorkspace
-
     return BatchWorkspace
 
 
 def _evaluate() -> type[Workspace]:
-    from sigapp.gui.evaluate.workspace import EvaluateWorkspace
-
     return EvaluateWorkspace
 
 

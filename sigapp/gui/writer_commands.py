@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -13,11 +12,10 @@ from sigapp.gui.widgets.basic import action, form, label
 from sigapp.gui.widgets.dialog import Dialog
 from sigapp.library.records import Erasure, WriterRecord
 
-Outcome = TypeVar("Outcome")
 LIBRARY_KINDS = "Libraries (*.sigapp);;All files (*)"
 
 
-def ask_name(
+def ask_name[Outcome](
     parent: QWidget,
     title: str,
     verb: str,
@@ -78,7 +76,7 @@ class WriterCommands:
     def _on_writer(self, command: Callable[[WriterRecord], None]) -> Callable[[], None]:
         return lambda: command(self._writer) if self._writer else None
 
-    def _run(self, work: Callable[[], Outcome], done: Callable[[Outcome], object]) -> None:
+    def _run[Outcome](self, work: Callable[[], Outcome], done: Callable[[Outcome], object]) -> None:
         job = Job(self._owner)
         job.failed.connect(self._session.failed)
         job.ended.connect(self._session.writers_changed)

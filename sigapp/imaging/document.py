@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Self, TypeAlias, cast
+from typing import Self, cast
 
 import numpy as np
 from PIL import Image
@@ -20,6 +20,7 @@ from sigapp.imaging import raster
 from sigapp.imaging.ink import Medium
 from sigapp.imaging.page import MAX_BYTES, MAX_PAGES, Page, PageReader
 from sigapp.imaging.region import Region
+lazy from sigapp.imaging.pdf import open_pdf
 
 __all__ = ["SUFFIXES", "Document", "Page", "Source", "files_in", "open_document", "pad_png"]
 
@@ -48,8 +49,6 @@ class Document:
         _check_size(name, len(data))
         reader: PageReader | None = raster.open_raster(data, name)
         if reader is None:
-            from sigapp.imaging.pdf import open_pdf
-
             reader = open_pdf(data, name)
         if reader is None:
             raise InputError(_why_unknown(name))
@@ -90,7 +89,7 @@ class Document:
             raise InputError(f"{self.name} has no page {number}: it has {self.page_count}.")
 
 
-Source: TypeAlias = str | os.PathLike[str] | Region | Image.Image | np.ndarray | Document
+type Source = str | os.PathLike[str] | Region | Image.Image | np.ndarray | Document
 
 
 def open_document(source: Source) -> Document:

@@ -11,6 +11,7 @@ import numpy as np
 from sigapp.arrays import Arrays, Bools, Floats, Pixels
 from sigapp.flags import Flag
 from sigapp.imaging.region import Box, Edit
+lazy from sigapp.imaging.thinning import centre_line
 
 
 class Medium(StrEnum):
@@ -34,8 +35,6 @@ class Ink:
     @cached_property
     def centre_line(self) -> Floats:
         """The (x, y) of every pixel of the thinned strokes, as float32."""
-        from sigapp.imaging.thinning import centre_line
-
         return centre_line(self.mask)
 
     @cached_property

@@ -10,6 +10,7 @@ from importlib.util import find_spec
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, PngImagePlugin, TiffImagePlugin, UnidentifiedImageError
+lazy import pillow_heif
 
 from sigapp.arrays import Pixels
 from sigapp.errors import InputError
@@ -65,8 +66,6 @@ def open_raster(data: bytes, name: str) -> RasterReader | None:
 def heic_is_installed() -> bool:
     if find_spec("pillow_heif") is None:
         return False
-    import pillow_heif
-
     pillow_heif.register_heif_opener()
     return True
 

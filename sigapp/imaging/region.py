@@ -15,11 +15,11 @@ class Box(NamedTuple):
         """The rows and columns of an array that the box covers."""
         return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)
 
-    def grown(self, margin: int) -> "Box":
+    def grown(self, margin: int) -> Box:
         x, y, width, height = self
         return Box(x - margin, y - margin, width + 2 * margin, height + 2 * margin)
 
-    def within(self, other: "Box") -> "Box":
+    def within(self, other: Box) -> Box:
         """The part that lies in `other`; a side is 0 if there is none."""
         x, y = max(self.x, other.x), max(self.y, other.y)
         right = min(self.x + self.width, other.x + other.width)

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
+lazy import typst
+
 from sigapp.assets import resource
 from sigapp.errors import InputError
 
 
 def write_specimen_sheet(path: str | Path) -> None:
     """Write a one-page A4 PDF, whose margins let it print on US Letter too."""
-    import typst
-
     pdf = typst.compile(resource("specimen-sheet.typ").read_bytes(), ignore_system_fonts=True)
     try:
         Path(path).write_bytes(pdf)

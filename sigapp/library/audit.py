@@ -22,7 +22,7 @@ _CHAINED = ("number", "time", "actor", "action", "writer_id", "subject", "subjec
 def login_name() -> str:
     try:
         return storable(getpass.getuser())
-    except (KeyError, OSError):  # an account without a name, as in some containers
+    except KeyError, OSError:  # an account without a name, as in some containers
         return "unknown"
 
 

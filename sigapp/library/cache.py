@@ -37,7 +37,7 @@ class Cache:
         try:
             with np.load(io.BytesIO(row["data"]), allow_pickle=False) as archive:
                 return dict(archive)
-        except (ValueError, EOFError, OSError, zipfile.BadZipFile, zlib.error):
+        except ValueError, EOFError, OSError, zipfile.BadZipFile, zlib.error:
             return None
 
     def put(self, key: str, arrays: Arrays) -> None:

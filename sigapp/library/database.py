@@ -42,7 +42,9 @@ def explained(path: Path) -> Iterator[None]:
 def connect(path: Path | None, mode: str = "rw") -> sqlite3.Connection:
     """A connection that starts no transaction of its own; to memory if there is no path."""
     uri = f"{path.absolute().as_uri()}?mode={mode}" if path else "file::memory:"
-    db = sqlite3.connect(uri, PATIENCE, isolation_level=None, check_same_thread=False, uri=True)
+    db = sqlite3.connect(
+        uri, timeout=PATIENCE, isolation_level=None, check_same_thread=False, uri=True
+    )
     db.row_factory = sqlite3.Row
     try:
         for pragma in ("foreign_keys = ON", "secure_delete = ON", "synchronous = FULL"):

@@ -34,7 +34,7 @@ class Item:
     box: Box
     edits: tuple[Edit, ...] = ()
 
-    def same_signature(self, other: "Item") -> bool:
+    def same_signature(self, other: Item) -> bool:
         """Whether both point at one place, however each was boxed or cleaned."""
         boxes = (self.box.within(other.box), self.box, other.box)
         shared, *areas = (box.width * box.height for box in boxes)

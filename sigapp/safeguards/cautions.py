@@ -54,7 +54,7 @@ def _copying(
 def _thin_evidence(questioned: Signature, known: ReferenceSet) -> Iterator[Caution]:
     inks = [reference.ink for reference in known.used]
     # Judged by the references: a forger's bare scrawl must not earn a softer verdict.
-    if median(trace(ink).lengths.sum() / RADIUS for ink in inks) < _LEAST_LENGTH:
+    if median(float(trace(ink).lengths.sum()) / RADIUS for ink in inks) < _LEAST_LENGTH:
         note = "This writer's signature is simple and easy to imitate, so the ratio is weakened."
         yield Flag.SIMPLE, note
     for what, radius in (

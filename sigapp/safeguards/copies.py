@@ -36,7 +36,7 @@ class Fingerprint:
     samples: Floats  # rows of x, y and heading, in half precision
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Fingerprint":
+    def from_bytes(cls, data: bytes) -> Fingerprint:
         return cls(np.frombuffer(data, "<f2").reshape(-1, 3))
 
     def to_bytes(self) -> bytes:

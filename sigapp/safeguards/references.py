@@ -45,7 +45,7 @@ class ReferenceSet:
         return tuple(each for each, check in pairs if check.duplicate_of is None)
 
     @classmethod
-    def from_survey(cls, references: tuple[Signature, ...], survey: Arrays) -> "ReferenceSet":
+    def from_survey(cls, references: tuple[Signature, ...], survey: Arrays) -> ReferenceSet:
         originals, apart = survey["originals"], survey["apart"]
         measured = apart[~np.isnan(apart)]
         usual = float(np.median(measured)) if len(measured) else 0.0

@@ -115,7 +115,7 @@ class Calibration:
         return json.dumps(asdict(self), indent=1) + "\n"
 
     @staticmethod
-    def from_json(text: str) -> "Calibration":
+    def from_json(text: str) -> Calibration:
         try:
             fields = json.loads(text)
             fields["fits"] = tuple(

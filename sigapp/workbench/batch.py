@@ -1,6 +1,6 @@
 """Many questioned signatures: compared on all cores, recorded and reported in order."""
 
-from __future__ import annotations
+from __future__ import annotations  # or dataclasses would load the lazy imports
 
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
@@ -9,7 +9,6 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sigapp.engines import get_engine
 from sigapp.errors import InputError
@@ -23,9 +22,10 @@ from sigapp.report.tables import Row, examination_row
 from sigapp.workbench.examinations import Compared, Examinations
 from sigapp.workbench.reading import read
 from sigapp.workbench.roster import Conditions, Roster, digest, engine_for
-
-if TYPE_CHECKING:
-    from sigapp.imaging.document import Document
+lazy from sigapp.imaging.document import Document, open_document
+lazy from sigapp.imaging.reading import SeveralSignatures
+lazy from sigapp.verdict.calibration import pipeline_of, shipped_calibration
+lazy from sigapp.workbench.deputies import Deputies
 
 _WINDOW = 256  # items that are sorted by writer at once, which bounds the memory
 _WORTH_DEPUTIES = 200  # items; fewer are done before another process has started up
@@ -95,15 +95,13 @@ class Batch:
     def __init__(
         self, database: Database, roster: Roster, examiner: Examinations, engine: str, resume: bool
     ) -> None:
-        from sigapp.imaging.document import open_document
-
         get_engine(engine)
         self._database, self._roster, self._examiner = database, roster, examiner
         self._engine, self._resume = engine, resume
         self._open = lru_cache(2)(open_document)  # rows often name pages of one long file
         self._seen: Counter[int] = Counter()
 
-    def run(self, items: Iterable[BatchItem]) -> Generator[BatchResult, None, None]:
+    def run(self, items: Iterable[BatchItem]) -> Generator[BatchResult]:
         ready, due = {}, 1
         with closing(self._outcomes(self._tasks(items))) as outcomes:
             for outcome in outcomes:
@@ -121,9 +119,7 @@ class Batch:
                 groups.setdefault(item.writer, []).append(_Task(number, item, self._request(item)))
             yield from chain(*groups.values())
 
-    def _outcomes(self, tasks: Iterator[_Task]) -> Generator[_Outcome, None, None]:
-        from sigapp.workbench.deputies import Deputies
-
+    def _outcomes(self, tasks: Iterator[_Task]) -> Generator[_Outcome]:
         first = list(islice(tasks, _WORTH_DEPUTIES))
         if len(first) < _WORTH_DEPUTIES:
             yield from in_parallel(self.attempt, first)
@@ -154,8 +150,6 @@ class Batch:
         return f"{asked} {self._seen[alike]}"
 
     def attempt(self, task: _Task) -> _Outcome:
-        from sigapp.imaging.reading import SeveralSignatures
-
         item = task.item
         try:
             if item.problem:
@@ -182,8 +176,6 @@ class Batch:
 
     def _job(self, request: str, conditions: Conditions, document: Document) -> str:
         """Changes with anything that could change the result."""
-        from sigapp.verdict.calibration import pipeline_of, shipped_calibration
-
         pipeline = pipeline_of(engine_for(self._engine, conditions.settings))
         adopted = dict(conditions.calibrations).get(self._engine)
         calibration = adopted or shipped_calibration(self._engine).version

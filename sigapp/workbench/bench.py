@@ -1,12 +1,10 @@
 """The workbench, and the use cases that concern the library as a whole."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Generator, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from platformdirs import user_data_path
 
@@ -21,9 +19,7 @@ from sigapp.workbench.examinations import Examinations
 from sigapp.workbench.references import References
 from sigapp.workbench.roster import Roster, parse_calibrations
 from sigapp.workbench.writers import Writers
-
-if TYPE_CHECKING:
-    from sigapp.verdict.calibration import Calibration
+lazy from sigapp.verdict.calibration import Calibration
 
 
 def default_library() -> Path:
@@ -55,7 +51,7 @@ class Workbench:
 
     def batch(
         self, items: Iterable[BatchItem], *, engine: str = DEFAULT_ENGINE, resume: bool = True
-    ) -> Generator[BatchResult, None, None]:
+    ) -> Generator[BatchResult]:
         """Examine on all cores, yielding in order. Closing the generator cancels the rest.
 
         With `resume`, an item that a batch has examined under the same conditions gets its stored

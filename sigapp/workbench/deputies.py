@@ -10,12 +10,11 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
 from queue import Empty, SimpleQueue
-from typing import Any, Generic, TypeVar
+from typing import Any
+
+lazy from joblib import cpu_count
 
 from sigapp.progress import collect_garbage_rarely, on_one_core
-
-Task = TypeVar("Task")
-Outcome = TypeVar("Outcome")
 
 _MOST = 7  # each takes some 200 MB
 _IN_HAND = 4  # tasks, so that a deputy never waits for the next
@@ -23,7 +22,7 @@ _MOST_UNDERWAY = 48  # outcomes pile up behind a slow task, and each holds its f
 _work: Callable[..., Any]  # in a deputy
 
 
-class Deputies(Generic[Task, Outcome]):
+class Deputies[Task, Outcome]:
     """Each joins in once it has started up, and one that fails is done without."""
 
     def __init__(self) -> None:
@@ -32,8 +31,6 @@ class Deputies(Generic[Task, Outcome]):
 
     def hire(self, prepare: Callable[[], Callable[[Task], Outcome]]) -> None:
         """One for each further core. Each gets its work from `prepare`, which must pickle."""
-        from joblib import cpu_count
-
         with suppress(OSError, NotImplementedError):  # no more processes, or no semaphores
             for _ in range(min(cpu_count() - 1, _MOST)):
                 deputy = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))

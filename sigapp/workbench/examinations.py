@@ -1,6 +1,6 @@
 """Examining a questioned signature, and going back to what was examined."""
 
-from __future__ import annotations
+from __future__ import annotations  # or dataclasses would load the lazy imports
 
 import math
 import os
@@ -10,7 +10,6 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sigapp import __version__
 from sigapp.engines import DEFAULT_ENGINE, ENGINES
@@ -25,13 +24,14 @@ from sigapp.progress import Progress, silent
 from sigapp.verdict.scale import Verdict
 from sigapp.workbench.reading import read
 from sigapp.workbench.roster import Conditions, Roster, engine_for, item_of, lift_again
-
-if TYPE_CHECKING:
-    from sigapp.imaging.document import Document, Source
-    from sigapp.imaging.ink import Signature
-    from sigapp.library.fingerprints import FingerprintIndex
-    from sigapp.safeguards.copies import Fingerprint
-    from sigapp.writer import Result, Writer
+lazy from sigapp.imaging.document import Document, Source
+lazy from sigapp.imaging.ink import Signature
+lazy from sigapp.library import fingerprints
+lazy from sigapp.library.fingerprints import FingerprintIndex
+lazy from sigapp.report.content import Dossier
+lazy from sigapp.report.pdf import write_report
+lazy from sigapp.safeguards.copies import Fingerprint
+lazy from sigapp.writer import Result, Writer
 
 _NO_CASE = Case()
 _COPY = "This signature is a copy of one that was examined earlier"
@@ -125,8 +125,6 @@ class Examinations:
         job: str | None = None,
     ) -> Examination:
         """The other half, inside a write transaction: look for an earlier copy, and store."""
-        from sigapp.library import fingerprints
-
         conditions, item, finding = compared.conditions, compared.item, compared.finding
         writer = writers.get(db, conditions.writer_id)
         self._index = self._index or fingerprints.FingerprintIndex()
@@ -229,8 +227,6 @@ class Examinations:
         self, numbers: Sequence[int], path: str | os.PathLike[str], progress: Progress = silent
     ) -> None:
         """One PDF of these examinations, with every engine's opinion."""
-        from sigapp.report.content import Dossier
-        from sigapp.report.pdf import write_report
 
         def dossier(done: int, number: int) -> Dossier:
             progress("Writing the report", done, len(numbers))

@@ -20,7 +20,7 @@ _KNOWN = _REQUIRED | {"page", "box", "case", "exhibit"}
 _TITLE_ROWS = 50  # how far down the header may lie
 
 
-def read_manifest(path: str | os.PathLike[str], encoding: str = "utf-8-sig") -> "Manifest":
+def read_manifest(path: str | os.PathLike[str], encoding: str = "utf-8-sig") -> Manifest:
     try:
         return Manifest(Path(path), Path(path).read_text(encoding))
     except OSError as error:

@@ -1,16 +1,12 @@
 """Reads what the user pointed at: one signature, or all on a document."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from sigapp.errors import InputError
 from sigapp.imaging.region import Box, Edit, Region
-
-if TYPE_CHECKING:
-    from sigapp.imaging.document import Document, Source
-    from sigapp.imaging.ink import Signature
+lazy from sigapp.imaging.document import Document, Source, open_document
+lazy from sigapp.imaging.ink import Signature
+lazy from sigapp.imaging.reading import read_signature, read_signatures
 
 
 def read(
@@ -21,9 +17,6 @@ def read(
     every: bool = False,
 ) -> tuple[Document, list[Signature]]:
     """The document, so that it can be stored, and at least one signature."""
-    from sigapp.imaging.document import open_document
-    from sigapp.imaging.reading import read_signature, read_signatures
-
     document = open_document(source)
     if isinstance(source, Region):
         page, box = page or source.page, box or source.box

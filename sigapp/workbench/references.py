@@ -1,13 +1,12 @@
 """Enrolling a writer, and looking after their references."""
 
-from __future__ import annotations
+from __future__ import annotations  # or dataclasses would load the lazy imports
 
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import TYPE_CHECKING
 
 from sigapp.engines import DEFAULT_ENGINE
 from sigapp.errors import InputError
@@ -18,12 +17,11 @@ from sigapp.library.records import Item, Reference, WriterKey, WriterRecord
 from sigapp.progress import Progress, in_parallel, silent
 from sigapp.workbench.reading import read
 from sigapp.workbench.roster import Roster, cache_ink, engine_for, item_of
-
-if TYPE_CHECKING:
-    from sigapp.imaging.document import Document, Source
-    from sigapp.imaging.ink import Signature
-    from sigapp.safeguards.references import ReferenceCheck
-    from sigapp.writer import Writer
+lazy from sigapp.imaging.document import Document, Source, files_in
+lazy from sigapp.imaging.ink import Signature
+lazy from sigapp.safeguards.references import ReferenceCheck
+lazy from sigapp.verdict.calibration import support_statement
+lazy from sigapp.writer import Writer
 
 
 @dataclass(frozen=True)
@@ -141,7 +139,7 @@ class References:
         numbers = tuple(reference.number for reference in in_force)
         conditions = replace(self._roster.conditions(record.id), references=numbers)
         enrolled = self._roster.writer(conditions, progress)
-        entries += map(GalleryEntry, in_force, enrolled.references, enrolled.checks)
+        entries += map(GalleryEntry, in_force, enrolled.references, enrolled.checks, strict=False)
         entries.sort(key=lambda entry: entry.reference.number)
         support = _support(enrolled, DEFAULT_ENGINE)
         return Gallery(record, tuple(entries), tuple(enrolled.notes), support)
@@ -174,8 +172,6 @@ class References:
 
 
 def _expanded(sources: Iterable[Source]) -> list[Source]:
-    from sigapp.imaging.document import files_in
-
     expanded: list[Source] = []
     for source in sources:
         expanded += files_in([source]) if isinstance(source, str | os.PathLike) else [source]
@@ -208,6 +204,4 @@ def _without_repeats(
 
 
 def _support(enrolled: Writer, engine: str) -> str:
-    from sigapp.verdict.calibration import support_statement
-
     return support_statement(enrolled.calibration(engine), len(enrolled.used))

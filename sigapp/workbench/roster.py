@@ -1,6 +1,6 @@
 """Turns a writer's stored references into a `Writer`, and keeps the last few at hand."""
 
-from __future__ import annotations
+from __future__ import annotations  # or dataclasses would load the lazy imports
 
 import hashlib
 import sqlite3
@@ -9,7 +9,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import numpy as np
 
 from sigapp import __version__, imaging
 from sigapp.engines import get_engine
@@ -19,14 +21,14 @@ from sigapp.library.columns import item_columns, to_json
 from sigapp.library.database import Database
 from sigapp.library.records import Item, Settings, WriterKey
 from sigapp.progress import Progress, silent
-
-if TYPE_CHECKING:
-    from sigapp.engines.base import Engine
-    from sigapp.imaging.document import Document
-    from sigapp.imaging.ink import Signature
-    from sigapp.library.cache import Cache
-    from sigapp.verdict.calibration import Calibration
-    from sigapp.writer import Writer
+lazy from sigapp.engines.base import Engine
+lazy from sigapp.engines.gmm.engine import create
+lazy from sigapp.imaging.document import Document
+lazy from sigapp.imaging.ink import Medium, Signature, pack_ink, unpack_ink
+lazy from sigapp.imaging.reading import read_signature
+lazy from sigapp.library.cache import MODELS_KEPT, Cache
+lazy from sigapp.verdict.calibration import Calibration
+lazy from sigapp.writer import Writer
 
 _AT_HAND = 8
 
@@ -88,8 +90,6 @@ class Roster:
 
     def caches(self, writer_id: int | None) -> tuple[Cache, Cache]:
         """Of inks, and of models."""
-        from sigapp.library.cache import MODELS_KEPT, Cache
-
         inks = Cache(self._database, "ink", writer_id)
         return inks, Cache(self._database, "model", writer_id, MODELS_KEPT)
 
@@ -101,8 +101,6 @@ class Roster:
         models: Cache,
         progress: Progress,
     ) -> Writer:
-        from sigapp.writer import Writer
-
         own = parse_calibrations(adopted)
         return Writer(
             signatures, calibrations=own, band=chosen.band, cache=models, progress=progress
@@ -112,8 +110,6 @@ class Roster:
         self, writer_id: int, numbers: Sequence[int], progress: Progress = silent
     ) -> list[Signature]:
         """Those references as clean ink: from the cache, or else lifted from the originals."""
-        from sigapp.imaging.ink import Medium, Signature, unpack_ink
-
         with self._database.reading() as db:
             stored = {found.number: found for found in references.of(db, writer_id)}
         inks, _ = self.caches(writer_id)
@@ -133,8 +129,6 @@ class Roster:
         return [replace(each, signed_on=stored[number].signed_on) for each, number in dated]
 
     def document(self, sha256: str, name: str) -> Document:
-        from sigapp.imaging.document import Document
-
         with self._database.reading() as db:
             data = documents.load(db, sha256, name)
         return Document.from_bytes(data, name)
@@ -145,16 +139,10 @@ def item_of(signature: Signature) -> Item:
 
 
 def lift_again(document: Document, item: Item) -> Signature:
-    from sigapp.imaging.reading import read_signature
-
     return read_signature(document, page=item.page, box=item.box, edits=item.edits)
 
 
 def cache_ink(inks: Cache, signature: Signature) -> None:
-    import numpy as np
-
-    from sigapp.imaging.ink import pack_ink
-
     medium = np.array(signature.medium.value)
     inks.put(_ink_key(item_of(signature)), pack_ink(signature.ink) | {"medium": medium})
 
@@ -169,8 +157,6 @@ def digest(*values: object) -> str:
 
 
 def parse_calibrations(texts: Iterable[tuple[str, str]]) -> dict[str, Calibration]:
-    from sigapp.verdict.calibration import Calibration
-
     return {engine: Calibration.from_json(text) for engine, text in texts}
 
 
@@ -182,6 +168,4 @@ def engine_for(name: str, chosen: Settings) -> Engine[Any]:
 
 @cache
 def _mixture_engine(components: int) -> Engine[Any]:
-    from sigapp.engines.gmm.engine import create
-
     return create(components=components)

@@ -33,7 +33,7 @@ class Result:
         """The result as people should read it."""
         return wording(self.log10_lr, self.verdict)
 
-    def as_copy(self, note: str) -> "Result":
+    def as_copy(self, note: str) -> Result:
         """The result, given that the signature is a copy of the one that `note` names."""
         flags = self.flags | {Flag.COPY}
         log10_lr, verdict = judge(self.log10_lr, flags, self.band)

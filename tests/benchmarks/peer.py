@@ -47,7 +47,9 @@ def features(net, file):
     grey = np.asarray(Image.open(file).convert("L"))
     paper = filters.threshold_otsu(grey)
     inked = np.argwhere(filters.gaussian(grey, 2, preserve_range=True) <= max(paper, 200))
-    ink = np.where(grey > paper, 0, ~grey)[tuple(map(slice, inked.min(0), inked.max(0)))]
+    ink = np.where(grey > paper, 0, ~grey)[
+        tuple(map(slice, inked.min(0), inked.max(0), strict=False))
+    ]
     spare = (CANVAS - ink.shape).clip(0)
     centred = np.pad(ink, np.stack([spare // 2, spare - spare // 2], axis=1))
     view = transform.resize(centred, (170, 242), anti_aliasing=True)[10:160, 11:231]

@@ -77,7 +77,8 @@ def _moments(projection: Floats) -> tuple[float, float, float, float]:
     # A pixel has a width of its own, so even a straight line has some spread.
     deviation = np.sqrt(shares @ (places - mean) ** 2 + 1 / (12 * len(projection) ** 2))
     standard = (places - mean) / deviation
-    return mean, deviation, shares @ standard**3, max(shares @ standard**4, 1.0)
+    skew, kurtosis = float(shares @ standard**3), float(shares @ standard**4)
+    return float(mean), float(deviation), skew, max(kurtosis, 1.0)
 
 
 def _strips(projection: Floats, count: int) -> Floats:

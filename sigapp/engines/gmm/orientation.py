@@ -31,7 +31,7 @@ def outline(trace: Trace) -> Floats:
 def _agreement(own: Floats, template: Floats) -> Floats:
     """The correlation at each of `_TURNS`."""
     products = ((own[0] + 1j * own[1]) * (template[0] - 1j * template[1])).sum(axis=0)
-    return np.fft.irfft(products, len(_TURNS)) * len(_TURNS) / 2
+    return np.asarray(np.fft.irfft(products, len(_TURNS)) * len(_TURNS) / 2)
 
 
 def likely_rotations(own: Floats, template: Floats) -> list[float]:

@@ -24,7 +24,7 @@ class Ensemble:
     taus: Floats  # retinas x rhos, rising strictly
 
     @classmethod
-    def from_tuning(cls, tuning: Tuning, settings: Settings) -> "Ensemble":
+    def from_tuning(cls, tuning: Tuning, settings: Settings) -> Ensemble:
         """Without a tuning every retina votes at one tau, and rho is tau itself."""
         if tuning:
             rhos, taus = np.array(tuning["rhos"]), np.array(tuning["taus"])

@@ -149,7 +149,7 @@ def train_ring(sequences: Sequence[Floats], settings: Settings) -> Ring:
     ring = even_ring(sequences, settings)
     for _ in range(settings.iterations):
         paths = [align(observations, ring.means, settings).path for observations in sequences]
-        if all(map(np.array_equal, paths, ring.paths)):
+        if all(map(np.array_equal, paths, ring.paths, strict=False)):
             break
         ring = _estimate(sequences, paths, ring.means)
     return ring

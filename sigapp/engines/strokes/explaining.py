@@ -23,7 +23,7 @@ def alignments(model: StrokesModel, seen: Retinas, matches: Matches) -> tuple[Al
     gallery = model.gallery
     distances = pair_distances(seen, gallery, matches)
     # `usual` is against all the references together, which is closer than against any one.
-    handicap = max(np.median(matches.backward_means) - matches.backward_means.min(), 0)
+    handicap = float(np.median(matches.backward_means) - matches.backward_means.min())
     missing = _graded(matches.backward - _usual(model) - handicap)
     affines = _fit_affines(
         seen.points, gallery.points, matches.partners, np.exp(-3 * matches.forward)

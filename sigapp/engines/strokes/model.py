@@ -56,10 +56,10 @@ class StrokesModel:
         }
 
     @classmethod
-    def unpack(cls, arrays: Arrays) -> "StrokesModel":
+    def unpack(cls, arrays: Arrays) -> StrokesModel:
         cuts = arrays["starts"][1:-1]
         parts = [np.split(arrays[name].astype(np.float32), cuts) for name in _BY_RETINA]
-        references = tuple(map(Retinas, *parts, arrays["traits"]))
+        references = tuple(map(Retinas, *parts, arrays["traits"], strict=False))
         return cls(references, *(arrays[name] for name in ("outline", "own", "usual", "distances")))
 
 

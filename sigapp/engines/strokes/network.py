@@ -34,7 +34,7 @@ class Network:
     digest: str
 
     @classmethod
-    def load(cls, path: Path) -> "Network":
+    def load(cls, path: Path) -> Network:
         with np.load(path) as stored:
             weights = {name: stored[name].astype(np.float32) for name in stored}
         return cls(weights, hashlib.sha256(path.read_bytes()).hexdigest()[:8])

@@ -1,6 +1,7 @@
 """From matches to the few measures of a comparison, and from those to its score."""
 
 import numpy as np
+lazy from scipy.optimize import minimize
 
 from sigapp.arrays import Bools, Floats
 from sigapp.engines.base import Tuning
@@ -78,7 +79,5 @@ def tune(measures: Floats, genuine: Bools) -> Tuning:
         slopes = shares * against * (1 + np.tanh(margins / 2)) / 2
         total = shares @ np.logaddexp(0, margins) + pull @ moved**2 / 2
         return float(total), slopes @ terms + pull * moved
-
-    from scipy.optimize import minimize
 
     return {"weights": minimize(cost, _UNTUNED, jac=True).x.round(4).tolist()}

@@ -29,7 +29,7 @@ class Trace:
     inking: Floats  # n x 3: amount, darkness and width, from 0 where lightest to 1 where heaviest
     to_ink: Floats  # 2 x 3 affine map from `places` to the ink's pixels
 
-    def turned(self, angle: float) -> "Trace":
+    def turned(self, angle: float) -> Trace:
         """Turned from the x axis towards the y axis: clockwise on the page."""
         cos, sin = np.cos(angle), np.sin(angle)
         turn = np.array([[cos, -sin], [sin, cos]], np.float32)

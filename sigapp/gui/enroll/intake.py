@@ -9,6 +9,7 @@ from sigapp.gui.images import Picture
 from sigapp.imaging.document import Document, files_in, open_document
 from sigapp.imaging.region import Region
 from sigapp.progress import Progress, in_parallel
+lazy from sigapp.imaging.reading import read_signatures
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +58,6 @@ def summarise(problems: Sequence[str], shown: int = 3) -> str:
 
 
 def _candidates(source: Path | Document, progress: Progress) -> list[Candidate]:
-    from sigapp.imaging.reading import read_signatures
-
     document = open_document(source)
     signatures = read_signatures(document, progress=progress)
     if not signatures:

@@ -1,9 +1,8 @@
 """The first paper's selection: candidate ensembles in ROC space, and error against size."""
 
-from __future__ import annotations
+from __future__ import annotations  # or dataclasses would load the lazy imports
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyqtgraph as pg
@@ -19,9 +18,8 @@ from sigapp.gui.theme import theme
 from sigapp.gui.widgets.basic import column, label, row
 from sigapp.progress import Progress
 from sigapp.words import counted
-
-if TYPE_CHECKING:
-    from sigapp.evaluation.ensembles import ErrorBySize
+lazy from sigapp.engines.radon_hmm.zoning import GLOBAL
+lazy from sigapp.evaluation.ensembles import ErrorBySize, candidates_in_roc, error_by_size
 
 ENGINE = "radon-hmm"
 
@@ -43,9 +41,6 @@ class Selection:
 
 
 def select(run: Run, false_accepts: float | None, progress: Progress) -> Selection:
-    from sigapp.engines.radon_hmm.zoning import GLOBAL
-    from sigapp.evaluation.ensembles import candidates_in_roc, error_by_size
-
     trials = run.evaluation.outcomes[run.against_skilled]
     measures, genuine = trials.measures, trials.of(Kind.GENUINE)
     by_size = error_by_size(

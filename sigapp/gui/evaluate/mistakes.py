@@ -19,6 +19,8 @@ from sigapp.gui.widgets.image_view import ImageView
 from sigapp.imaging.document import open_document
 from sigapp.progress import Progress
 from sigapp.verdict.scale import Verdict, odds, wording
+lazy from sigapp.imaging.reading import read_signature
+lazy from sigapp.report.pictures import ink_picture
 
 _MOST = 20
 _REFERENCES = 4
@@ -44,8 +46,6 @@ class Mistake:
 
 def find_mistakes(run: Run, progress: Progress) -> Iterator[Mistake]:
     """The files are read again, so one that has gone since the run is passed over."""
-    from sigapp.imaging.reading import read_signature
-    from sigapp.report.pictures import ink_picture
 
     @cache
     def references_of(writer: CorpusWriter) -> tuple[Picture, ...]:

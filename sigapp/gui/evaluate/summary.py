@@ -1,9 +1,5 @@
 """An evaluation's figures, in words and in tables."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from sigapp.evaluation import tables
@@ -11,9 +7,7 @@ from sigapp.gui.widgets.basic import card, column, label
 from sigapp.gui.widgets.table import Table
 from sigapp.gui.words import ENGINE_TITLES
 from sigapp.words import counted
-
-if TYPE_CHECKING:
-    from sigapp.evaluation.evaluating import Evaluation
+lazy from sigapp.evaluation.evaluating import Evaluation
 
 _MOST_ROWS = 500  # the saved results hold them all
 

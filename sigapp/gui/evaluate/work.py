@@ -1,10 +1,9 @@
 """What the workspace's jobs do. Nothing here touches a widget, and the engines load only here."""
 
-from __future__ import annotations
+from __future__ import annotations  # or dataclasses would load the lazy imports
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,12 +14,14 @@ from sigapp.evaluation.metrics import Roc
 from sigapp.evaluation.modes import Fitting
 from sigapp.evaluation.trial_store import TrialStore
 from sigapp.progress import Progress
-
-if TYPE_CHECKING:
-    from sigapp.evaluation.calibrating import Calibrated
-    from sigapp.evaluation.evaluating import Evaluation
-    from sigapp.evaluation.scoring import Study
-    from sigapp.workbench import Workbench
+lazy from sigapp.evaluation import calibrating
+lazy from sigapp.evaluation.calibrating import Calibrated
+lazy from sigapp.evaluation.evaluating import Evaluation, evaluate
+lazy from sigapp.evaluation.scoring import Study
+lazy from sigapp.verdict.calibration import shipped_calibration
+lazy from sigapp.workbench import Workbench
+lazy from sigapp.workbench.evaluating import save_evaluations
+lazy from sigapp.workbench.roster import engine_for
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,6 @@ class Run:
 
 
 def run(bench: Workbench, request: Request, store: TrialStore, progress: Progress) -> Run:
-    from sigapp.evaluation.evaluating import evaluate
-    from sigapp.evaluation.scoring import Study
-    from sigapp.workbench.roster import engine_for
-
     settings = bench.settings()
     study = Study((read_corpus(request.folder, progress=progress),), store=store)
     (evaluation,) = evaluate(
@@ -74,9 +71,6 @@ def run(bench: Workbench, request: Request, store: TrialStore, progress: Progres
 def calibrate(
     bench: Workbench, shown: Run, false_accepts: float | None, progress: Progress
 ) -> Calibrated:
-    from sigapp.evaluation import calibrating
-    from sigapp.workbench.roster import engine_for
-
     engines = [engine_for(shown.evaluation.engine, bench.settings())]
     (fitted,) = calibrating.calibrate(
         shown.study, engines, false_accepts=false_accepts, progress=progress
@@ -85,16 +79,11 @@ def calibrate(
 
 
 def save(shown: Run, folder: Path) -> None:
-    from sigapp.workbench.evaluating import save_evaluations
-
     save_evaluations([shown.evaluation], shown.study.protocol, folder)
 
 
 def in_force(bench: Workbench, engine: str) -> tuple[str, bool]:
     """A sentence on the engine's calibration, and whether the library holds one of its own."""
-    from sigapp.verdict.calibration import shipped_calibration
-    from sigapp.workbench.roster import engine_for
-
     own = bench.calibrations().get(engine)
     if own and own.is_current(engine_for(engine, bench.settings())):
         return f"In force: your own calibration, from {own.origin}.", True

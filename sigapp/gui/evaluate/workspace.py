@@ -1,11 +1,8 @@
 """Runs an engine on a labelled corpus, shows how it fared, and adopts a calibration from it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QComboBox, QSpinBox
 
@@ -30,9 +27,8 @@ from sigapp.gui.widgets.feedback import EmptyState
 from sigapp.gui.widgets.files import ask_folder
 from sigapp.gui.words import ENGINE_TITLES
 from sigapp.gui.workspace import Workspace
-
-if TYPE_CHECKING:
-    from sigapp.evaluation.calibrating import Calibrated
+lazy from sigapp.evaluation.calibrating import Calibrated
+lazy from sigapp.verdict.calibration import support_statement
 
 _FITTINGS = {"Calibration in force": Fitting.IN_FORCE, "Cross-fitted here": Fitting.WRITERS}
 _RATES = {"At equal errors": None} | {
@@ -169,8 +165,6 @@ class EvaluateWorkspace(Workspace):
 
     def _store(self, fitted: Calibrated) -> None:
         """Apart from the fitting, so that one that was cancelled is never adopted."""
-        from sigapp.verdict.calibration import support_statement
-
         bench, calibration = self.session.workbench, fitted.calibration
         support = support_statement(calibration, calibration.fits[-1].references)
         message = " ".join(["The calibration was adopted.", support, *fitted.notes])

@@ -19,6 +19,7 @@ from sigapp.imaging.ink import Signature
 from sigapp.imaging.region import Box, Edit
 from sigapp.progress import Progress
 from sigapp.words import counted
+lazy from sigapp.imaging.reading import locate_page, read_signature
 
 _KEPT_INK_COLOUR = "#123f9c"
 _SEARCHING = "Looking for signatures"
@@ -80,8 +81,6 @@ class Picker(QWidget):
 
     def _search(self, document: Document, pages: list[int]) -> None:
         def search(progress: Progress) -> Iterator[tuple[int, list[Box] | InputError]]:
-            from sigapp.imaging.reading import locate_page
-
             waiting = list(pages)
             while waiting:
                 progress(_SEARCHING, len(pages) - len(waiting), len(pages))
@@ -174,8 +173,6 @@ class Picker(QWidget):
             self._show_page(chosen.page)
 
             def lift(_: Progress) -> tuple[Signature, Picture, Picture]:
-                from sigapp.imaging.reading import read_signature
-
                 signature = read_signature(
                     document, page=chosen.page, box=chosen.box, edits=chosen.edits
                 )

@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable
-from typing import Literal, TypeVar
+from typing import Literal
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPaintEvent
@@ -26,8 +26,6 @@ from PySide6.QtWidgets import (
 from sigapp.gui.theme import set_icon
 
 Part = QWidget | QLayout | None  # None is a stretching gap
-Layout = TypeVar("Layout", bound=QBoxLayout)
-Named = TypeVar("Named", bound=QWidget)
 TextRole = Literal["", "title", "heading", "muted", "warning"]
 
 
@@ -65,7 +63,7 @@ class ElidedLabel(QLabel):
             painter.drawText(self.rect(), self.alignment(), text)
 
 
-def named(widget: Named, name: str) -> Named:
+def named[Named: QWidget](widget: Named, name: str) -> Named:
     """Give a widget the name by which screen readers announce it."""
     widget.setAccessibleName(name)
     return widget
@@ -182,7 +180,7 @@ def card(*parts: Part, title: str = "") -> QFrame:
     return frame
 
 
-def _fill(layout: Layout, parts: tuple[Part, ...], spacing: int) -> Layout:
+def _fill[Layout: QBoxLayout](layout: Layout, parts: tuple[Part, ...], spacing: int) -> Layout:
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(spacing)
     for part in parts:

@@ -1,7 +1,6 @@
 """The one kind of dialog: it does its work in the background and shows errors in place."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
@@ -10,8 +9,6 @@ from sigapp.gui.jobs import Job
 from sigapp.gui.widgets.basic import Part, button, column
 from sigapp.gui.widgets.feedback import Banner, ProgressStrip
 from sigapp.progress import Progress
-
-Outcome = TypeVar("Outcome")
 
 
 class Dialog(QDialog):
@@ -50,7 +47,7 @@ class Dialog(QDialog):
         self.accept_button.setDefault(True)
         self.dismiss_button.setText("Cancel")
 
-    def run(
+    def run[Outcome](
         self,
         work: Callable[[Progress], Outcome],
         done: Callable[[Outcome], object],

@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from sigapp.errors import InputError
+lazy from sigapp.imaging.document import SUFFIXES
 
 _EXPORT_SCALE = 2
 
@@ -16,8 +17,6 @@ def ask_scans(parent: QWidget, title: str) -> list[Path]:
 
 
 def scan_kinds() -> str:
-    from sigapp.imaging.document import SUFFIXES
-
     return f"Scans, photos and PDFs ({' '.join('*' + s for s in SUFFIXES)});;All files (*)"
 
 

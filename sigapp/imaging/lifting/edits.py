@@ -21,7 +21,7 @@ def brushed(edits: Sequence[Edit], window: Window) -> tuple[Bools, Bools]:
         path = (np.reshape(edit.path, (-1, 2)) - origin) / scale
         path = np.rint(np.clip(path[np.isfinite(path).all(axis=1)], -_FAR, _FAR)).astype(np.int32)
         if len(path) and edit.radius > 0:
-            width = round(min(max(2 * edit.radius / scale.min(), 1), _FAR))
+            width = round(min(max(2 * edit.radius / float(scale.min()), 1), _FAR))
             # Repeating the last point makes a single click a dot.
             line = np.vstack([path, path[-1:]])
             cv2.polylines(canvas, [line], False, (_ERASED if edit.erase else _RESTORED,), width)

@@ -48,11 +48,11 @@ class Strokes:
     def keeping(self, chosen: Bools) -> Self:
         return self if chosen.all() else replace(self, marks=self.marks.only(chosen))
 
-    def retraced(self, dark: Pixels) -> "Strokes":
+    def retraced(self, dark: Pixels) -> Strokes:
         """Cut anew: with dark print gone, fainter ink may count."""
         return trace(dark, self.inside, self.grain)
 
-    def erasing(self, foreign: Bools) -> "Strokes":
+    def erasing(self, foreign: Bools) -> Strokes:
         """Without the ink under this mask, or its soft edges."""
         halo = widened(foreign, 1 + self.pen / 3) & ~widened(self.mask & ~foreign, 1)
         return self.retraced(self.dark * ~(halo | foreign))
@@ -90,7 +90,7 @@ def _gauge(dark: Pixels, noise: float) -> tuple[float, float]:
     cuts = np.empty(
         (2, (dark.shape[0] + spacing) * (dark.shape[1] + spacing) // spacing), np.float32
     )
-    count = _cross_sections(dark, int(min(threshold, sample.max() - 1)), spacing, cuts)
+    count = _cross_sections(dark, min(int(threshold), int(sample.max()) - 1), spacing, cuts)
     peaks, widths = np.sort(cuts[:, :count])
     # Most cuts meet their stroke at a slant, and so overstate its width.
     pen = min(max(float(widths[len(widths) * 35 // 100]), 1.5), 40)

@@ -2,9 +2,9 @@ from itertools import pairwise, product
 
 import numpy as np
 import pytest
-from hmmlearn.hmm import GaussianHMM
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.stats import multivariate_normal
 
 from sigapp.engines.radon_hmm.model import statistics
 from sigapp.engines.radon_hmm.ring import align, even_ring, train_ring, viterbi
@@ -35,13 +35,27 @@ def test_viterbi_finds_what_brute_force_does(steps, states, seed):
     assert any(np.array_equal(path, one) for one in paths)
 
 
-def test_decoding_is_hmmlearns(sequences):
+def textbook_viterbi(emissions, transitions):
+    """Dense and in logarithms, from a uniform start: it knows nothing of rings."""
+    best, trail = emissions[0] - np.log(len(transitions)), []
+    for emission in emissions[1:]:
+        ways = best[:, None] + transitions
+        trail.append(ways.argmax(axis=0))
+        best = ways.max(axis=0) + emission
+    path = [best.argmax()]
+    for came_from in reversed(trail):
+        path.append(came_from[path[-1]])
+    return best.max(), np.array(path[::-1])
+
+
+def test_decoding_is_that_of_a_general_gaussian_hmm(sequences):
     means = train_ring(sequences[:3], SETTINGS).means
-    oracle = GaussianHMM(64, "diag")
-    oracle.startprob_ = np.full(64, 1 / 64)
-    oracle.transmat_ = (np.eye(64) + np.roll(np.eye(64), 1, axis=1)) / 2
-    oracle.means_, oracle.covars_ = whole_turn(means).astype(float), np.full((64, 240), 0.5)
-    log_likelihood, path = oracle.decode(whole_turn(sequences[3]).astype(float))
+    seen = whole_turn(sequences[3]).astype(float)
+    emissions = np.column_stack(
+        [multivariate_normal(mean, 0.5).logpdf(seen) for mean in whole_turn(means).astype(float)]
+    )
+    allowed = np.eye(64) + np.roll(np.eye(64), 1, axis=1)
+    log_likelihood, path = textbook_viterbi(emissions, np.where(allowed, np.log(0.5), -np.inf))
     constants = np.log(64) + 255 * np.log(2) + 256 * 120 * np.log(np.pi)
     ours = align(sequences[3], means, SETTINGS)
     assert 256 * ours.dissimilarity == pytest.approx(-log_likelihood - constants, rel=1e-4)
