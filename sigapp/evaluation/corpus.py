@@ -1,23 +1,17 @@
 """Labelled corpora on disk, in our own layout and those in which the public ones are published."""
 
 import hashlib
-import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
 from sigapp.errors import InputError
+from sigapp.evaluation.layouts import Kind as Kind
+from sigapp.evaluation.layouts import label_files
 from sigapp.imaging.document import SUFFIXES
 from sigapp.progress import Progress, silent
-
-
-class Kind(StrEnum):
-    GENUINE = "genuine"
-    SKILLED = "skilled"  # imitated after seeing the signature
-    SIMPLE = "simple"  # written knowing only the name
-    RANDOM = "random"  # another writer's own signature
 
 
 class Reason(StrEnum):
@@ -69,46 +63,6 @@ class Corpus:
     omissions: tuple[Omission, ...]
 
 
-Label = tuple[str, Kind]
-"""A file's writer and kind."""
-
-_FOLDER_KINDS = {"genuine": Kind.GENUINE, "forged": Kind.SKILLED, "simple": Kind.SIMPLE}
-
-
-def _by_folders(file: Path) -> Label | None:
-    kind = _FOLDER_KINDS.get(file.parent.name.lower())
-    return (file.parent.parent.as_posix(), kind) if kind else None
-
-
-def _by_cedar_name(file: Path) -> Label | None:
-    match = re.fullmatch(r"(original|forgeries)_(\d+)_\d+", file.stem.lower())
-    if not match:
-        return None
-    return match[2].zfill(3), Kind.GENUINE if match[1] == "original" else Kind.SKILLED
-
-
-def _by_bhsig_name(file: Path) -> Label | None:
-    match = re.fullmatch(r"([BH])-S-(\d+)-([GF])-\d+", file.stem.upper())
-    if not match:
-        return None
-    return f"{match[1]}-{int(match[2]):03}", Kind.GENUINE if match[3] == "G" else Kind.SKILLED
-
-
-def _by_sigcomp_folder(file: Path) -> Label | None:
-    writer = re.sub(r"_forg$", "", file.parent.name, flags=re.IGNORECASE)
-    if not writer:
-        return None
-    return writer, Kind.GENUINE if writer == file.parent.name else Kind.SKILLED
-
-
-_LAYOUTS: dict[str, Callable[[Path], Label | None]] = {
-    "folders": _by_folders,
-    "CEDAR": _by_cedar_name,
-    "BHSig260": _by_bhsig_name,
-    "SigComp": _by_sigcomp_folder,
-}
-
-
 def read_corpora(
     folders: Sequence[Path], writers: int | None = None, progress: Progress = silent
 ) -> tuple[Corpus, ...]:
@@ -126,11 +80,17 @@ def read_corpus(folder: Path, writers: int | None = None, progress: Progress = s
         raise InputError(f"{folder}: there is no such folder.")
     name = folder.resolve().name
     files = _images_under(folder)
-    layout = _layout_of(folder, files)
+    if not (labelled := label_files(files)):
+        raise InputError(
+            f"{folder}: no genuine and forged signatures were found; a corpus has WRITER/genuine "
+            "and WRITER/forged folders, or files named WRITER_genuine_1 and WRITER_forged_1, or is "
+            "laid out as CEDAR, BHSig260 or SigComp are."
+        )
+    layout, labels = labelled
     omissions = []
     filed: dict[str, list[tuple[Path, Kind]]] = defaultdict(list)
     for file in files:
-        if label := _LAYOUTS[layout](file):
+        if label := labels.get(file):
             filed[label[0]].append((file, label[1]))
         else:
             detail = f"It does not follow the {layout} layout."
@@ -156,7 +116,8 @@ def read_corpus(folder: Path, writers: int | None = None, progress: Progress = s
                 first = own.setdefault(digest, sample)
             if first is not sample:
                 omissions.append(duplicate(name, writer, sample, first))
-        of_kind = [tuple(s for s in own.values() if s.kind == k) for k in _FOLDER_KINDS.values()]
+        kinds = Kind.GENUINE, Kind.SKILLED, Kind.SIMPLE
+        of_kind = [tuple(s for s in own.values() if s.kind == k) for k in kinds]
         found.append(CorpusWriter(writer, *of_kind))
     return Corpus(name, folder, layout, tuple(found), tuple(omissions))
 
@@ -170,14 +131,3 @@ def _images_under(folder: Path) -> list[Path]:
     paths = {*folder.glob("*"), *folder.glob("*/*"), *folder.glob("*/*/**/*")}
     files = (path.relative_to(folder) for path in paths if path.suffix.lower() in SUFFIXES)
     return sorted(file for file in files if not any(part[0] == "." for part in file.parts))
-
-
-def _layout_of(folder: Path, files: Sequence[Path]) -> str:
-    """The first layout under which there are both genuine signatures and skilled forgeries."""
-    for layout, label_of in _LAYOUTS.items():
-        if {Kind.GENUINE, Kind.SKILLED} <= {label[1] for label in map(label_of, files) if label}:
-            return layout
-    raise InputError(
-        f"{folder}: no genuine and forged signatures were found; a corpus has WRITER/genuine and "
-        "WRITER/forged folders, or is laid out as CEDAR, BHSig260 or SigComp are."
-    )

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from sigapp import InputError
@@ -9,6 +11,15 @@ LAYOUTS = {
     "CEDAR": ("all/full_org/original_{w}_{n}.png", "all/full_forg/forgeries_{w}_{n}.png"),
     "BHSig260": ("Bengali/00{w}/B-S-{w}-G-0{n}.tif", "Bengali/00{w}/B-S-{w}-F-0{n}.tif"),
     "SigComp": ("train/00{w}/00{w}_{n}.PNG", "train/00{w}_forg/0119{w}_{n}.png"),
+    "SigComp training": ("Offline Genuine/00{w}_{n}.PNG", "Offline Forgeries/011900{w}_0{n}.png"),
+    "SigComp test": ("Reference(646)/00{w}/0{n}_00{w}.png", "Quest/00{w}/0{n}_011300{w}.PNG"),
+    "SigComp in one folder": ("00{w}_{n}.PNG", "011900{w}_0{n}.png"),
+    "CEDAR in two folders": ("genuine/original_{w}_{n}.png", "forged/forgeries_{w}_{n}.png"),
+    "BHSig260 in one folder": ("H-S-{w}-G-0{n}.tif", "H-S-00{w}-F-0{n}.tif"),
+    "folders by kind": ("Genuine/{w}/{n}.tif", "Forgery/Skilled/{w}/{n}.tif"),
+    "flat": ("ana {w}_genuine_{n}.png", "Ana {w}-forged-{n}.png"),
+    "flat with letters": ("{w}_g_{n}.png", "{w}_F{n}.png"),
+    "flat in two folders": ("genuine/w{w}_{n}.png", "forged/w{w} ({n}).png"),
 }
 
 
@@ -33,9 +44,9 @@ def contents(samples):
 def test_every_layout_gives_the_same_draw(tmp_path, layout):
     folder = lay_out(tmp_path / "theirs", layout)
     put(folder, "Thumbs.db")
-    put(folder, LAYOUTS[layout][0].format(w=1, n=0).rpartition("/")[0] + "/._0.png")
+    put(folder, str(Path(LAYOUTS[layout][0].format(w=1, n=0)).with_name("._0.png")))
     corpus, ours = read_corpus(folder), read_corpus(lay_out(tmp_path / "ours"))
-    assert (corpus.layout, corpus.omissions) == (layout, ())
+    assert (corpus.layout, corpus.omissions) == (layout.split()[0], ())
     assert [(len(w.genuine), len(w.forged)) for w in corpus.writers] == [(3, 2), (3, 2)]
     assert contents(Protocol().draw(corpus.writers[1], 1)) == contents(
         Protocol().draw(ours.writers[1], 1)
@@ -46,6 +57,27 @@ def test_the_two_scripts_of_bhsig_are_different_writers(tmp_path):
     for name in ("B-S-1-G-01", "B-S-1-F-01", "H-S-1-G-01", "H-S-01-F-01"):
         put(tmp_path, f"{name}.tif")
     assert [writer.name for writer in read_corpus(tmp_path).writers] == ["B-001", "H-001"]
+
+
+def test_in_bhsig_the_folder_names_the_writer(tmp_path):
+    for name in ("123/H-S-124-G-01", "123/H-S-123-F-01", "124/H-S-124-G-01", "124/H-S-124-F-01"):
+        put(tmp_path, f"Hindi/{name}.tif")
+    found = [(w.name, len(w.genuine), len(w.forged)) for w in read_corpus(tmp_path).writers]
+    assert found == [("H-123", 1, 1), ("H-124", 1, 1)]
+
+
+def test_sigcomp_mixes_kinds_in_a_folder_and_numbers_both_scripts_alike(tmp_path):
+    for script in ("Dutch", "Chinese"):
+        for name in ("Ref(115)/013/01_013", "Questioned/013/13_013", "Questioned/013/01_0113013"):
+            put(tmp_path, f"SigComp11-Offlinetestset/{script}/{name}.png")
+    found = [(w.name, len(w.genuine), len(w.forged)) for w in read_corpus(tmp_path).writers]
+    assert found == [("chinese-013", 2, 1), ("dutch-013", 2, 1)]
+
+
+def test_one_pair_of_folders_is_one_writer_unless_the_names_say_otherwise(tmp_path):
+    for name in ("genuine/scan_1", "genuine/photo_1", "forged/scan_1", "forged/2"):
+        put(tmp_path, f"{name}.png")
+    assert [(len(w.genuine), len(w.forged)) for w in read_corpus(tmp_path).writers] == [(2, 2)]
 
 
 def test_simple_forgeries_and_stray_files_are_kept_apart(tmp_path):
