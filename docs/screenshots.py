@@ -51,9 +51,9 @@ def visit(window: MainWindow, name: str, *paths: Path) -> Workspace:
     window.go_to(name)
     settle()
     if paths:
-        window.desk.workspace.open_files(paths)
+        window.view.workspace.open_files(paths)
         settle()
-    return window.desk.workspace
+    return window.view.workspace
 
 
 def tour(folder: Path) -> None:
@@ -64,7 +64,7 @@ def tour(folder: Path) -> None:
     window = MainWindow(bench, folder)
     window.resize(*SIZE)
     window.show()
-    window.desk.session.choose_writer(sample.writer)
+    window.view.session.choose_writer(sample.writer)
 
     visit(window, "Enroll")
     save(window, "enroll")

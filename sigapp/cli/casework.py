@@ -39,7 +39,7 @@ def history(
     elif records:
         rows = [
             (
-                *(one.id, local_time(one.made), one.writer, one.case.number, one.item.file),
+                *(one.id, local_time(one.made), one.writer, one.filing.case, one.item.file),
                 *(one.finding.wording, one.opinion.wording if one.opinion else ""),
             )
             for one in records

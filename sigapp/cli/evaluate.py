@@ -19,7 +19,7 @@ lazy from sigapp.evaluation.protocol import COUNTS, Protocol
 lazy from sigapp.evaluation.scoring import Study
 lazy from sigapp.evaluation.trial_store import TrialFolder
 lazy from sigapp.workbench.evaluating import make_folder, save_evaluations, summary, write_file
-lazy from sigapp.workbench.roster import engine_for
+lazy from sigapp.workbench.loader import engine_for
 
 _CORPUS_HELP = "Folders of WRITER/genuine and WRITER/forged, or CEDAR, BHSig260 or SigComp."
 _ALL, _STANDARD = "all", "standard"

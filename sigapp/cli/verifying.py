@@ -34,7 +34,7 @@ from sigapp.engines import DEFAULT_ENGINE
 from sigapp.errors import InputError
 lazy from sigapp.imaging import reading
 lazy from sigapp.imaging.document import files_in
-lazy from sigapp.library.records import Case, Examination
+lazy from sigapp.library.records import Examination, Filing
 lazy from sigapp.report.tables import (
     COLUMNS,
     RESULT_COLUMNS,
@@ -69,7 +69,7 @@ def verify(
 ) -> None:
     """Examine questioned signatures against a writer, and record it."""
     asked = BatchItem(
-        Path(), name, page, chosen_box(box, every), Case(case, exhibit, examiner), every
+        Path(), name, page, chosen_box(box, every), Filing(case, exhibit, examiner), every
     )
     items, numbers, failed = list(_each_file(asked, files)), [], False
     with open_workbench(library) as bench, progress_bar() as progress:
@@ -114,7 +114,7 @@ def batch(
     where it stopped.
     """
     rows = read_manifest(manifest, encoding)
-    items = (replace(item, case=replace(item.case, examiner=examiner)) for item in rows)
+    items = (replace(item, filing=replace(item.filing, examiner=examiner)) for item in rows)
     columns, total = (*COLUMNS, *rows.extra_columns), len(rows)
     tally = Counter[str]()
     with open_workbench(library) as bench, progress_bar() as progress:

@@ -56,10 +56,10 @@ class Menus:
         add(help_menu, "Try the &Demo", window.start_demo)
         add(help_menu, "&About sigapp", partial(help_pages.show_about, window))
 
-    def follow_desk(self) -> None:
+    def follow_view(self) -> None:
         """Offer the commands of the library and the workspace that are on show."""
-        desk = self._window.desk
-        workspace, commands = desk.workspace, desk.sidebar.commands
+        view = self._window.view
+        workspace, commands = view.workspace, view.sidebar.commands
         self._fill(self._edit, workspace.edit_actions() if workspace else [], self._editing)
         self._fill(self._writer, [commands.new, commands.import_], list(commands.on_writer))
         self._fill(self._actions, workspace.actions() if workspace else [])
@@ -73,7 +73,7 @@ class Menus:
         return entry
 
     def _on(self, command: Callable[[QWidget, Workbench], None]) -> Callable[[], None]:
-        return lambda: command(self._window, self._window.desk.session.workbench)
+        return lambda: command(self._window, self._window.view.session.workbench)
 
     def _add_themes(self, menu: QMenu) -> None:
         def choose(appearance: Appearance) -> None:
@@ -96,8 +96,8 @@ class Menus:
             entry.setEnabled(path.is_file())
 
     def _export_view(self) -> None:
-        desk = self._window.desk
-        files.export_picture(desk.workspace or desk, desk.current_name)
+        view = self._window.view
+        files.export_picture(view.workspace or view, view.current_name)
 
     def _fill(self, menu: QMenu, *groups: list[QAction]) -> None:
         menu.clear()

@@ -1,4 +1,4 @@
-"""The main window: it holds the desk of one library at a time."""
+"""The main window: it shows one library at a time."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow
 
 from sigapp.assets import resource
 from sigapp.gui import jobs, memory, workspaces
-from sigapp.gui.desk import Desk
+from sigapp.gui.library_view import LibraryView
 from sigapp.gui.menus import Menus
 from sigapp.gui.session import Session
 from sigapp.gui.settings_dialog import SettingsDialog
@@ -56,20 +56,20 @@ class MainWindow(QMainWindow):
         self._install(bench, demo_folder)
 
     def show_error(self, message: str) -> None:
-        self.desk.banner.show_error(message)
+        self.view.banner.show_error(message)
 
     def go_to(self, name: str) -> None:
-        self.desk.go_to(name, lambda workspace: workspace.take_focus())
+        self.view.go_to(name, lambda workspace: workspace.take_focus())
 
     def find_writer(self) -> None:
-        self.desk.sidebar.search.setFocus()
-        self.desk.sidebar.search.selectAll()
+        self.view.sidebar.search.setFocus()
+        self.view.sidebar.search.selectAll()
 
     def edit_settings(self) -> None:
-        SettingsDialog(self, self.desk.session).open()
+        SettingsDialog(self, self.view.session).open()
 
     def choose_files(self) -> None:
-        self.desk.receive(lambda workspace: workspace.choose_files())
+        self.view.receive(lambda workspace: workspace.choose_files())
 
     def paste(self) -> None:
         content = QGuiApplication.clipboard().mimeData()
@@ -105,20 +105,20 @@ class MainWindow(QMainWindow):
     def release(self) -> bool:
         """Stop all work and close the library. False if a job would not stop in time."""
         stopped = jobs.stop_all()
-        self.desk.session.workbench.close()
+        self.view.session.workbench.close()
         for folder in self._scratch:
             folder.cleanup()
         return stopped
 
     def closeEvent(self, event: QCloseEvent) -> None:
         memory.remember("geometry", self.saveGeometry())
-        memory.remember("workspace", self.desk.current_name)
-        memory.remember_splitters(self.desk)
+        memory.remember("workspace", self.view.current_name)
+        memory.remember_splitters(self.view)
         jobs.cancel_all()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            self.desk.sidebar.reload()  # a command may have changed the library meanwhile
+            self.view.sidebar.reload()  # a command may have changed the library meanwhile
         super().changeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -131,9 +131,9 @@ class MainWindow(QMainWindow):
 
     def _receive(self, content: QMimeData) -> bool:
         if paths := _paths_in(content):
-            self.desk.receive(lambda workspace: workspace.open_files(paths))
+            self.view.receive(lambda workspace: workspace.open_files(paths))
         elif content.hasImage() and not (image := QImage(content.imageData())).isNull():
-            self.desk.receive(lambda workspace: workspace.open_image(image))
+            self.view.receive(lambda workspace: workspace.open_image(image))
         else:
             return False
         return True
@@ -145,9 +145,9 @@ class MainWindow(QMainWindow):
         self, open_: Callable[[Progress], Workbench], demo_folder: Path | None, activity: str
     ) -> None:
         def opened(bench: Workbench) -> None:
-            memory.remember_splitters(self.desk)
-            old = self.desk.session.workbench
-            for job in self.desk.findChildren(jobs.Job):
+            memory.remember_splitters(self.view)
+            old = self.view.session.workbench
+            for job in self.view.findChildren(jobs.Job):
                 job.cancel()
             self._install(bench, demo_folder)
             jobs.Job(self).start(lambda _: old.close(), lambda _: None)
@@ -161,19 +161,19 @@ class MainWindow(QMainWindow):
         else:
             self._home = bench.path
             memory.remember_library(bench.path)
-        self.desk = Desk(session, self.start_demo)
-        self.setCentralWidget(self.desk)
+        self.view = LibraryView(session, self.start_demo)
+        self.setCentralWidget(self.view)
         self.setWindowTitle(f"{'Demo' if demo_folder else bench.path.stem} — sigapp")
         self.leave_demo_button.setVisible(demo_folder is not None)
         session.announced.connect(lambda text: self.statusBar().showMessage(text, _MESSAGE_MS))
         session.settings_changed.connect(self._show_mode)
-        self.desk.workspace_changed.connect(self._menus.follow_desk)
+        self.view.workspace_changed.connect(self._menus.follow_view)
         self._show_mode()
         last = memory.recall_text("workspace")
         self.go_to("Examine" if demo_folder else last if last in workspaces.ALL else "Enroll")
 
     def _show_mode(self) -> None:
-        session = self.desk.session
+        session = self.view.session
         modes = {
             "Blind mode": session.settings.blind,
             "Demo: synthetic writers, in a library that is discarded": session.demo_manifest,

@@ -9,7 +9,7 @@ from sigapp.errors import InputError
 from sigapp.library import audit, columns
 from sigapp.library.columns import storable, to_json
 from sigapp.library.database import insert
-from sigapp.library.records import Case, Examination, Finding, Opinion
+from sigapp.library.records import Examination, Filing, Finding, Opinion
 from sigapp.verdict.scale import Verdict
 
 
@@ -18,9 +18,9 @@ def add(db: sqlite3.Connection, draft: Examination, job: str | None = None) -> E
     row = {
         "writer_id": draft.writer_id,
         "made": draft.made.isoformat(),
-        "case_number": storable(draft.case.number),
-        "exhibit": storable(draft.case.exhibit),
-        "examiner": storable(draft.case.examiner),
+        "case_number": storable(draft.filing.case),
+        "exhibit": storable(draft.filing.exhibit),
+        "examiner": storable(draft.filing.examiner),
         **columns.item_columns(draft.item),
         "job": job,
         "steps": to_json(draft.steps),
@@ -91,7 +91,7 @@ def _read(db: sqlite3.Connection, row: sqlite3.Row) -> Examination:
         writer_id=row["writer_id"],
         writer=row["name"],
         made=datetime.fromisoformat(row["made"]),
-        case=Case(row["case_number"], row["exhibit"], row["examiner"]),
+        filing=Filing(row["case_number"], row["exhibit"], row["examiner"]),
         item=columns.read_item(row),
         steps=tuple(json.loads(row["steps"])),
         references=tuple(json.loads(row["in_force"])),

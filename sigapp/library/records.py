@@ -52,8 +52,10 @@ class Reference:
 
 
 @dataclass(frozen=True)
-class Case:
-    number: str = ""
+class Filing:
+    """Where an examination belongs, as typed: a case's number and an exhibit's label."""
+
+    case: str = ""
     exhibit: str = ""
     examiner: str = ""  # empty means the examiner named in the settings
 
@@ -107,7 +109,7 @@ class Examination:
     writer_id: int
     writer: str
     made: datetime
-    case: Case
+    filing: Filing
     item: Item
     steps: tuple[str, ...]  # how the ink was cleaned
     references: tuple[int, ...]  # the numbers of those in force

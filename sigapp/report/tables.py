@@ -39,8 +39,8 @@ def examination_row(record: Examination) -> Row:
         "flags": sorted(flag.value for flag in finding.flags),
         "notes": list(finding.notes),
         "wording": finding.wording,
-        "case": record.case.number,
-        "exhibit": record.case.exhibit,
+        "case": record.filing.case,
+        "exhibit": record.filing.exhibit,
     }
 
 
@@ -51,7 +51,7 @@ def history_row(record: Examination) -> Row:
         **examination_row(record),
         "sha256": record.item.sha256,
         "time": record.made.isoformat(),
-        "examiner": record.case.examiner,
+        "examiner": record.filing.examiner,
         "references": list(record.references),
         "opinion": opinion.verdict.value if opinion else None,
         "reasons": opinion.text if opinion else None,

@@ -16,12 +16,12 @@ from sigapp.flags import Flag
 from sigapp.imaging.region import Box
 from sigapp.library import examinations
 from sigapp.library.database import Database, LibraryError
-from sigapp.library.records import Case, Examination, WriterKey
+from sigapp.library.records import Examination, Filing, WriterKey
 from sigapp.progress import in_parallel
 from sigapp.report.tables import Row, examination_row
 from sigapp.workbench.examinations import Compared, Examinations
+from sigapp.workbench.loader import Conditions, Loader, digest, engine_for
 from sigapp.workbench.reading import read
-from sigapp.workbench.roster import Conditions, Roster, digest, engine_for
 lazy from sigapp.imaging.document import Document, open_document
 lazy from sigapp.imaging.reading import SeveralSignatures
 lazy from sigapp.verdict.calibration import pipeline_of, shipped_calibration
@@ -38,7 +38,7 @@ class BatchItem:
     writer: WriterKey
     page: int | None = None
     box: Box | None = None
-    case: Case = field(default_factory=Case)
+    filing: Filing = field(default_factory=Filing)
     every: bool = False  # all the signatures on it, each with a result of its own
     extra: Mapping[str, str] = field(default_factory=dict)  # passed through to the output
     problem: str = ""  # why its row of the manifest cannot be used
@@ -67,7 +67,7 @@ class BatchResult:
         file = str(item.file) if item.label is None else item.label
         if self.examination:
             return {**examination_row(self.examination), "file": file, **item.extra}
-        case = {"case": item.case.number, "exhibit": item.case.exhibit}
+        case = {"case": item.filing.case, "exhibit": item.filing.exhibit}
         return {"file": file, "writer": item.writer, "error": self.error, **case, **item.extra}
 
 
@@ -93,10 +93,10 @@ class _Outcome:
 
 class Batch:
     def __init__(
-        self, database: Database, roster: Roster, examiner: Examinations, engine: str, resume: bool
+        self, database: Database, loader: Loader, examiner: Examinations, engine: str, resume: bool
     ) -> None:
         get_engine(engine)
-        self._database, self._roster, self._examiner = database, roster, examiner
+        self._database, self._loader, self._examiner = database, loader, examiner
         self._engine, self._resume = engine, resume
         self._open = lru_cache(2)(open_document)  # rows often name pages of one long file
         self._seen: Counter[int] = Counter()
@@ -144,7 +144,9 @@ class Batch:
 
     def _request(self, item: BatchItem) -> str:
         """Names what is asked for. A row that is repeated asks for a further examination."""
-        asked = digest(str(item.file.absolute()), item.page, item.box, item.every, vars(item.case))
+        asked = digest(
+            str(item.file.absolute()), item.page, item.box, item.every, vars(item.filing)
+        )
         alike = hash((asked, item.writer))
         self._seen[alike] += 1
         return f"{asked} {self._seen[alike]}"
@@ -154,7 +156,7 @@ class Batch:
         try:
             if item.problem:
                 raise InputError(item.problem)
-            conditions = self._roster.conditions(item.writer)
+            conditions = self._loader.conditions(item.writer)
             document = self._open(item.file)
             job = self._job(task.request, conditions, document)
             if self._resume:
@@ -194,7 +196,7 @@ class Batch:
                 # The same batch may be running in another program too.
                 stored = examinations.select(db, job=outcome.job)[::-1] if outcome.job else []
                 records = stored or [
-                    self._examiner.record(db, compared, outcome.original, item.case, outcome.job)
+                    self._examiner.record(db, compared, outcome.original, item.filing, outcome.job)
                     for compared in outcome.compared
                 ]
         except LibraryError:
@@ -206,6 +208,6 @@ class Batch:
 
 def _deputy(library: Path, engine: str, resume: bool) -> Callable[[_Task], _Outcome]:
     database = Database(library)
-    roster = Roster(database)
-    batch = Batch(database, roster, Examinations(database, roster), engine, resume)
+    loader = Loader(database)
+    batch = Batch(database, loader, Examinations(database, loader), engine, resume)
     return lambda task: replace(batch.attempt(task), original=b"")

@@ -16,8 +16,8 @@ from sigapp.library.records import Inspection, LogEntry, Settings
 from sigapp.progress import Progress, silent
 from sigapp.workbench.batch import Batch, BatchItem, BatchResult
 from sigapp.workbench.examinations import Examinations
+from sigapp.workbench.loader import Loader, parse_calibrations
 from sigapp.workbench.references import References
-from sigapp.workbench.roster import Roster, parse_calibrations
 from sigapp.workbench.writers import Writers
 lazy from sigapp.verdict.calibration import Calibration
 
@@ -35,10 +35,10 @@ class Workbench:
         self._database = Database(self.path)
         with suppress(LibraryError):  # `check` reports an erasure that still cannot be finished
             erasure.scrub(self._database)
-        self._roster = Roster(self._database)
-        self.writers = Writers(self._database, self._roster)
-        self.references = References(self._database, self._roster)
-        self.examinations = Examinations(self._database, self._roster)
+        self._loader = Loader(self._database)
+        self.writers = Writers(self._database, self._loader)
+        self.references = References(self._database, self._loader)
+        self.examinations = Examinations(self._database, self._loader)
 
     def __enter__(self) -> Self:
         return self
@@ -57,7 +57,7 @@ class Workbench:
         With `resume`, an item that a batch has examined under the same conditions gets its stored
         result.
         """
-        return Batch(self._database, self._roster, self.examinations, engine, resume).run(items)
+        return Batch(self._database, self._loader, self.examinations, engine, resume).run(items)
 
     def settings(self) -> Settings:
         with self._database.reading() as db:

@@ -19,11 +19,11 @@ from sigapp.imaging.region import Box, Edit
 from sigapp.library import audit, documents, examinations, references, settings, writers
 from sigapp.library.columns import now
 from sigapp.library.database import Database, LibraryError
-from sigapp.library.records import Case, Examination, Finding, Item, Settings, WriterKey
+from sigapp.library.records import Examination, Filing, Finding, Item, Settings, WriterKey
 from sigapp.progress import Progress, silent
 from sigapp.verdict.scale import Verdict
+from sigapp.workbench.loader import Conditions, Loader, engine_for, item_of, lift_again
 from sigapp.workbench.reading import read
-from sigapp.workbench.roster import Conditions, Roster, engine_for, item_of, lift_again
 lazy from sigapp.imaging.document import Document, Source
 lazy from sigapp.imaging.ink import Signature
 lazy from sigapp.library import fingerprints
@@ -33,7 +33,7 @@ lazy from sigapp.report.pdf import write_report
 lazy from sigapp.safeguards.copies import Fingerprint
 lazy from sigapp.writer import Result, Writer
 
-_NO_CASE = Case()
+_UNFILED = Filing()
 _COPY = "This signature is a copy of one that was examined earlier"
 
 
@@ -70,8 +70,8 @@ class Compared:
 
 
 class Examinations:
-    def __init__(self, database: Database, roster: Roster) -> None:
-        self._database, self._roster = database, roster
+    def __init__(self, database: Database, loader: Loader) -> None:
+        self._database, self._loader = database, loader
         self._index: FingerprintIndex | None = None
 
     def examine(
@@ -83,13 +83,13 @@ class Examinations:
         box: Box | None = None,
         edits: Sequence[Edit] = (),
         engine: str = DEFAULT_ENGINE,
-        case: Case = _NO_CASE,
+        filing: Filing = _UNFILED,
         progress: Progress = silent,
     ) -> Examined:
         """Compare and record. A manual clean-up is never recorded without the unedited result."""
-        conditions = self._roster.conditions(writer)
+        conditions = self._loader.conditions(writer)
         document, (signature,) = read(source, page, box, edits)
-        enrolled = self._roster.writer(conditions, progress)
+        enrolled = self._loader.writer(conditions, progress)
         enrolled.model(engine_for(engine, conditions.settings), progress)
         attempts = [signature]
         if edits and not self._has_unedited(conditions, item_of(signature), engine):
@@ -98,7 +98,7 @@ class Examinations:
         compared = [self.compare(conditions, attempt, engine) for attempt in attempts]
         progress("Recording", 0, 1)
         with self._database.writing() as db:
-            record = [self.record(db, each, document.data, case) for each, _ in compared][-1]
+            record = [self.record(db, each, document.data, filing) for each, _ in compared][-1]
         result = compared[-1][1]
         if Flag.COPY in record.finding.flags - result.flags:
             result = result.as_copy(record.finding.notes[0])
@@ -108,7 +108,7 @@ class Examinations:
         self, conditions: Conditions, signature: Signature, engine: str
     ) -> tuple[Compared, Result]:
         """The half of `examine` that can run on many threads."""
-        enrolled = self._roster.writer(conditions)
+        enrolled = self._loader.writer(conditions)
         result = enrolled.examine(signature, engine_for(engine, conditions.settings))
         pairs = zip(conditions.references, enrolled.checks, strict=True)
         used = tuple(number for number, check in pairs if check.used)
@@ -121,7 +121,7 @@ class Examinations:
         db: sqlite3.Connection,
         compared: Compared,
         original: bytes,
-        case: Case,
+        filing: Filing,
         job: str | None = None,
     ) -> Examination:
         """The other half, inside a write transaction: look for an earlier copy, and store."""
@@ -142,7 +142,7 @@ class Examinations:
             writer_id=writer.id,
             writer=writer.name,
             made=datetime.fromisoformat(now()),
-            case=replace(case, examiner=case.examiner or _examiner(conditions.settings)),
+            filing=replace(filing, examiner=filing.examiner or _examiner(conditions.settings)),
             item=item,
             steps=compared.steps,
             references=conditions.references,
@@ -199,10 +199,10 @@ class Examinations:
     def reopen(self, number: int, progress: Progress = silent) -> Examined:
         """Rebuild the evidence from the originals, with the references and settings of the day."""
         record = self.get(number)
-        today = self._roster.conditions(record.writer_id)
+        today = self._loader.conditions(record.writer_id)
         then = replace(today, references=record.references, settings=record.settings)
-        enrolled = self._roster.writer(then, progress)
-        document = self._roster.document(record.item.sha256, record.item.file)
+        enrolled = self._loader.writer(then, progress)
+        document = self._loader.document(record.item.sha256, record.item.file)
         signature = lift_again(document, record.item)
         result = _as_recorded(enrolled, signature, record.finding.engine, record, progress)
         same = math.isclose(result.score, record.finding.score, rel_tol=1e-4, abs_tol=1e-4)

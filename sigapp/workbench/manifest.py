@@ -11,7 +11,7 @@ from pathlib import Path
 
 from sigapp.errors import InputError
 from sigapp.imaging.region import Box
-from sigapp.library.records import Case
+from sigapp.library.records import Filing
 from sigapp.report.tables import COLUMNS
 from sigapp.workbench.batch import BatchItem
 
@@ -121,7 +121,7 @@ class Manifest:
             writer=named["writer"],
             page=page,
             box=box,
-            case=Case(named.get("case", ""), named.get("exhibit", "")),
+            filing=Filing(named.get("case", ""), named.get("exhibit", "")),
             extra={name: cells[index] for name, index in self._extra.items()},
             problem=problem,
             label=named["file"],

@@ -15,8 +15,8 @@ from sigapp.library import documents, references, settings, writers
 from sigapp.library.database import Database
 from sigapp.library.records import Item, Reference, WriterKey, WriterRecord
 from sigapp.progress import Progress, in_parallel, silent
+from sigapp.workbench.loader import Loader, cache_ink, engine_for, item_of
 from sigapp.workbench.reading import read
-from sigapp.workbench.roster import Roster, cache_ink, engine_for, item_of
 lazy from sigapp.imaging.document import Document, Source, files_in
 lazy from sigapp.imaging.ink import Signature
 lazy from sigapp.safeguards.references import ReferenceCheck
@@ -56,8 +56,8 @@ class Gallery:
 
 
 class References:
-    def __init__(self, database: Database, roster: Roster) -> None:
-        self._database, self._roster = database, roster
+    def __init__(self, database: Database, loader: Loader) -> None:
+        self._database, self._loader = database, loader
 
     def add(
         self,
@@ -94,11 +94,11 @@ class References:
         originals = {found[0].sha256: data for data, found in scans}
         new, notes = _without_repeats([one for _, found in scans for one in found], earlier)
         numbers = [reference.number for reference in earlier if not reference.set_aside]
-        old = self._roster.signatures(known.id, numbers, progress) if known else []
+        old = self._loader.signatures(known.id, numbers, progress) if known else []
 
-        inks, models = self._roster.caches(None)
+        inks, models = self._loader.caches(None)
         dated = [*old, *(replace(one, signed_on=signed_on) for one in new)]
-        enrolled = self._roster.assemble(dated, chosen, adopted.items(), models, progress)
+        enrolled = self._loader.assemble(dated, chosen, adopted.items(), models, progress)
         enrolled.model(trained, progress)
         for signature in new:
             cache_ink(inks, signature)
@@ -132,13 +132,13 @@ class References:
         entries = []
         for reference in (reference for reference in stored if reference.set_aside):
             with suppress(InputError):  # it may have been set aside for being unreadable
-                (signature,) = self._roster.signatures(record.id, [reference.number], progress)
+                (signature,) = self._loader.signatures(record.id, [reference.number], progress)
                 entries.append(GalleryEntry(reference, signature, None))
         if not in_force:
             return Gallery(record, tuple(entries), (), "No references are in use yet.")
         numbers = tuple(reference.number for reference in in_force)
-        conditions = replace(self._roster.conditions(record.id), references=numbers)
-        enrolled = self._roster.writer(conditions, progress)
+        conditions = replace(self._loader.conditions(record.id), references=numbers)
+        enrolled = self._loader.writer(conditions, progress)
         entries += map(GalleryEntry, in_force, enrolled.references, enrolled.checks, strict=False)
         entries.sort(key=lambda entry: entry.reference.number)
         support = _support(enrolled, DEFAULT_ENGINE)
@@ -156,11 +156,11 @@ class References:
 
     def document(self, sha256: str, name: str) -> Document:
         """Any stored original."""
-        return self._roster.document(sha256, name)
+        return self._loader.document(sha256, name)
 
     def enrolled(self, writer: WriterKey, progress: Progress = silent) -> Writer:
         """The writer as now enrolled. What is examined with it directly is not recorded."""
-        return self._roster.writer(self._roster.conditions(writer), progress)
+        return self._loader.writer(self._loader.conditions(writer), progress)
 
     def _update(
         self, writer: WriterKey, numbers: Sequence[int], action: str, **columns: object

@@ -6,12 +6,12 @@ from pathlib import Path
 from sigapp.library import erasure, transfer, writers
 from sigapp.library.database import Database
 from sigapp.library.records import Erasure, WriterKey, WriterRecord
-from sigapp.workbench.roster import Roster
+from sigapp.workbench.loader import Loader
 
 
 class Writers:
-    def __init__(self, database: Database, roster: Roster) -> None:
-        self._database, self._roster = database, roster
+    def __init__(self, database: Database, loader: Loader) -> None:
+        self._database, self._loader = database, loader
 
     def search(self, text: str = "", *, archived: bool = False) -> list[WriterRecord]:
         """By name. Archived writers are left out unless asked for."""
@@ -52,7 +52,7 @@ class Writers:
         try:
             return erasure.erase(self._database, writer)
         finally:
-            self._roster.forget()
+            self._loader.forget()
 
     def export(self, writer: WriterKey, path: str | os.PathLike[str]) -> None:
         transfer.export_writer(self._database, writer, Path(path))

@@ -123,24 +123,24 @@ def write_inputs(folder: Path) -> None:
 def time_stalls(folder: Path) -> None:
     window = MainWindow(Workbench(folder / "library.sigapp"))
     window.show()
-    desk = window.desk
+    view = window.view
     questioned = sorted((folder / "questioned").iterdir())
 
     def bring(name: str, paths: list[Path]) -> None:
-        desk.go_to(name, lambda workspace: workspace.open_files(paths))
+        view.go_to(name, lambda workspace: workspace.open_files(paths))
 
     print(f"{'Longest stall':38} {'lasted':>9} {'wall':>11} {'UI thread':>11} {'process':>11}")
     watch("warming up", partial(application.start_warm_up, window))
     watch(f"enrolling {REFERENCES} scans", partial(bring, "Enroll", [folder / "known"]))
     for name in list(workspaces.ALL)[1:]:
-        watch(f"building {name}, once", partial(desk.go_to, name))
+        watch(f"building {name}, once", partial(view.go_to, name))
     watch(f"opening a {PAGES}-page PDF", partial(bring, "Examine", [folder / "long.pdf"]))
-    watch("examining, with every engine", lambda: desk.workspace.examine())
+    watch("examining, with every engine", lambda: view.workspace.examine())
     batch = questioned * (BATCH_ITEMS // len(questioned))
     watch(f"a batch of {len(batch)}", partial(bring, "Batch", batch))
-    watch(f"searching {WRITERS:,} writers", partial(desk.sidebar.search.setText, "writer"))
+    watch(f"searching {WRITERS:,} writers", partial(view.sidebar.search.setText, "writer"))
     if errors := [
-        part.banner.text() for part in (desk, *desk.built.values()) if part.banner.text()
+        part.banner.text() for part in (view, *view.built.values()) if part.banner.text()
     ]:
         raise SystemExit(f"The work failed, so these figures are void: {errors}")
     window.close()

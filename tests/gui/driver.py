@@ -56,7 +56,7 @@ class Driver:
 
     @property
     def session(self):
-        return self.window.desk.session
+        return self.window.view.session
 
     @property
     def bench(self):
@@ -64,7 +64,7 @@ class Driver:
 
     @property
     def workspace(self):
-        return self.window.desk.workspace
+        return self.window.view.workspace
 
     @property
     def front(self):

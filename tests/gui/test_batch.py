@@ -59,7 +59,7 @@ def test_enter_opens_an_item_under_its_own_writer_and_the_opinion_comes_back(use
     user.drop(manifest)
     user.click_row(user.workspace.queue, numbers(user).index(6))
     user.press("Return")
-    assert (user.window.desk.current_name, user.session.writer_name) == ("Examine", "Bo")
+    assert (user.window.view.current_name, user.session.writer_name) == ("Examine", "Bo")
     assert user.workspace.record.item.file.endswith("another.png")
 
     user.click("Imitation or disguise")
@@ -74,7 +74,7 @@ def test_several_files_dropped_on_examine_become_a_batch(user, scans):
     user.drop(scans / "genuine.png", scans / "stranger.png")
     assert user.bench.examinations.history() == []
     user.click("Run as a Batch")
-    assert (user.window.desk.current_name, numbers(user)) == ("Batch", [2, 1])
+    assert (user.window.view.current_name, numbers(user)) == ("Batch", [2, 1])
 
 
 def test_every_signature_on_a_page_is_examined_only_on_request(user, scans, tmp_path):
@@ -87,7 +87,7 @@ def test_every_signature_on_a_page_is_examined_only_on_request(user, scans, tmp_
     user.click("Every signature")
     user.fill("Case", "C-9")
     user.drop(tmp_path / "two.png")
-    assert [one.case.number for one in user.bench.examinations.history()] == ["C-9", "C-9"]
+    assert [one.filing.case for one in user.bench.examinations.history()] == ["C-9", "C-9"]
 
 
 def test_blind_mode_hides_the_results_their_order_and_their_export(user, manifest):

@@ -30,7 +30,7 @@ def test_nothing_is_recorded_until_asked_and_then_the_verdict_is_in_words(user, 
     user.press("Return")
 
     (record,) = history(user)
-    assert (record.writer, record.case.number, record.case.exhibit) == ("Ada", "C-17", "Q1")
+    assert (record.writer, record.filing.case, record.filing.exhibit) == ("Ada", "C-17", "Q1")
     assert record.finding.wording in user.text()
     assert odds(record.finding.log10_lr) in user.text()
     assert user.session.subject.signature.sha256 == record.item.sha256
@@ -48,7 +48,7 @@ def test_no_one_reads_the_word_forged_and_a_copy_is_called_one(user, scans):
 
 def test_a_click_on_a_stroke_shows_the_same_place_in_each_reference(user, scans):
     user.examine(scans / "genuine.png")
-    heat, evidence = user.workspace.findings.heat, user.workspace.study.evidence
+    heat, evidence = user.workspace.findings.heat, user.workspace.pictures.evidence
     user.drag(heat.view.viewport(), heat.view.mapFromScene(*evidence.points[40].tolist()))
 
     retina = np.hypot(*(evidence.points - heat.view.spot[0].toTuple()).T).argmin()
@@ -64,12 +64,12 @@ def test_a_click_on_a_stroke_shows_the_same_place_in_each_reference(user, scans)
 def test_linked_zoom_ruler_and_overlay(user, scans):
     user.examine(scans / "genuine.png")
     user.click_tab("Compare")
-    compare, study = user.workspace.findings.compare, user.workspace.study
+    compare, pictures = user.workspace.findings.compare, user.workspace.pictures
     view = compare.questioned
     user.drag(view.viewport(), QPoint(300, 100), QPoint(250, 90), QPoint(200, 80))
     before = compare.reference.zoom
     user.press("+")
-    affine = study.evidence.alignments[study.evidence.closest].affine
+    affine = pictures.evidence.alignments[pictures.evidence.closest].affine
     assert compare.reference.zoom == pytest.approx(1.25 * before)
     assert compare.reference.centre.toTuple() == pytest.approx(affine @ (*view.centre.toTuple(), 1))
 
@@ -77,7 +77,7 @@ def test_linked_zoom_ruler_and_overlay(user, scans):
     user.drag(view.viewport(), QPoint(100, 150), QPoint(200, 50))
     length, unit, angle = view.reading.split()
     assert (unit, angle) == ("px,", "45.0°")
-    assert float(length) == pytest.approx(141 / view.zoom * study.ink.to_page[0, 0], rel=0.02)
+    assert float(length) == pytest.approx(141 / view.zoom * pictures.ink.to_page[0, 0], rel=0.02)
 
     compare.look.setFocus()
     for _ in ("Original scans", "Heat maps"):
@@ -135,7 +135,7 @@ def test_the_rank_among_the_writers_own(score, words):
 def test_erasing_undo_and_adjusting_never_touch_the_original(user, scans):
     original = hashlib.sha256((scans / "genuine.png").read_bytes()).hexdigest()
     user.examine(scans / "genuine.png")
-    whole = user.workspace.study.ink.mask.sum()
+    whole = user.workspace.pictures.ink.mask.sum()
     user.click_tab("Document")
     picker, view = user.workspace.picker, user.workspace.picker.view
     user.click("Erase Ink")
@@ -147,7 +147,7 @@ def test_erasing_undo_and_adjusting_never_touch_the_original(user, scans):
     user.click("Examine")
 
     edited, plain = history(user)
-    assert user.workspace.study.ink.mask.sum() < whole
+    assert user.workspace.pictures.ink.mask.sum() < whole
     assert (len(edited.item.edits), plain.item.edits) == (1, ())
     assert edited.item.sha256 == original
 
@@ -205,7 +205,7 @@ def test_a_result_never_appears_under_the_next_writer(user, scans, monkeypatch):
     user.drop(scans / "genuine.png")
     user.click("Examine", settle=False)
     wait_until(finished.is_set)
-    user.window.desk.sidebar.list.setFocus()
+    user.window.view.sidebar.list.setFocus()
     user.press("Down", settle=False)
     go_on.set()
     user.settle()

@@ -17,7 +17,7 @@ from sigapp.gui import application, launch
 
 def provoke(window):
     QTimer.singleShot(0, lambda: 1 / 0)
-    QTimer.singleShot(50, lambda: print(window.desk.banner.text(), flush=True))
+    QTimer.singleShot(50, lambda: print(window.view.banner.text(), flush=True))
 
 application.start_warm_up = provoke
 sys.exit(launch.launch())

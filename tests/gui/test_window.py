@@ -42,10 +42,10 @@ def test_every_workspace_fits_a_small_screen_and_names_its_controls(user, scans)
     for (
         name
     ) in workspaces.ALL:  # the menus borrow each workspace's actions, and must give them back
-        before = len(user.window.desk.built[name].actions())
+        before = len(user.window.view.built[name].actions())
         user.click_tab(name)
         user.click_tab("Enroll")
-        assert len(user.window.desk.built[name].actions()) == before > 0
+        assert len(user.window.view.built[name].actions()) == before > 0
     least = user.window.minimumSizeHint()
     assert least.width() <= 1366
     assert least.height() <= 700
@@ -68,15 +68,15 @@ def test_the_layout_is_remembered(qtbot, tmp_path):
         bench.writers.create("Ada")
     with Driver(bench.path) as first:
         first.press("Ctrl+4")
-        first.window.findChild(QSplitter, "desk").moveSplitter(260, 1)
+        first.window.findChild(QSplitter, "library").moveSplitter(260, 1)
     with Driver(bench.path) as second:
-        assert second.window.desk.current_name == "Batch"
-        assert second.window.desk.sidebar.width() == 260
+        assert second.window.view.current_name == "Batch"
+        assert second.window.view.sidebar.width() == 260
 
 
 def test_the_theme_changes_everything_on_show(user):
     def background():
-        return user.window.desk.sidebar.grab().toImage().pixelColor(3, 300).name()
+        return user.window.view.sidebar.grab().toImage().pixelColor(3, 300).name()
 
     theme.apply(Appearance.DARK)
     assert background() == DARK.panel
@@ -92,7 +92,7 @@ def test_the_band_and_the_examiner_apply_to_the_next_examination(user, scans):
     user.click("Save")
     user.examine(scans / "genuine.png")
     record = user.workspace.record
-    assert (record.case.examiner, record.settings.band) == ("E. Locard", Band(-1, 2))
+    assert (record.filing.examiner, record.settings.band) == ("E. Locard", Band(-1, 2))
 
 
 def test_check_log_backup_and_opening_the_backup(user, tmp_path):
@@ -117,7 +117,7 @@ def test_check_log_backup_and_opening_the_backup(user, tmp_path):
 def test_a_file_that_is_no_library_is_refused_and_the_open_one_stays(user, scans):
     with user.answering(scans / "broken.png"):
         user.choose("Library", "Open Library…")
-    assert "broken.png" in user.window.desk.banner.text()
+    assert "broken.png" in user.window.view.banner.text()
     assert "6 references in use" in user.text()
 
 

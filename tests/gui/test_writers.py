@@ -5,12 +5,12 @@ from tests.gui.driver import rows_of
 
 
 def listed(user):
-    return [row[0] for row in rows_of(user.window.desk.sidebar.list)]
+    return [row[0] for row in rows_of(user.window.view.sidebar.list)]
 
 
 def test_searching_keeps_the_chosen_writer_until_another_is_picked(user):
     user.press("Ctrl+F")
-    assert user.window.focusWidget() is user.window.desk.sidebar.search
+    assert user.window.focusWidget() is user.window.view.sidebar.search
     user.fill("Search writers", "bO")
     assert (listed(user), user.session.writer_name) == (["Bo"], "Ada")
     user.press("Return")
@@ -44,7 +44,7 @@ def test_erasing_says_what_will_go_and_respects_a_hold(user, scans):
     user.examine(scans / "genuine.png")
     user.choose("Writer", "On Legal Hold")
     user.choose("Writer", "Erase…")
-    assert "hold" in user.window.desk.banner.text()
+    assert "hold" in user.window.view.banner.text()
 
     user.choose("Writer", "On Legal Hold")
     user.choose("Writer", "Erase…")

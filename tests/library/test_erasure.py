@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from sigapp import InputError, Verdict
-from sigapp.library.records import Case
+from sigapp.library.records import Filing
 from sigapp.workbench import Workbench
 from tests.workbench.support import ANA, BEN, png, scan
 
@@ -22,7 +22,7 @@ def pieces(data):
 
 def test_erasing_leaves_none_of_the_writers_bytes(bench, library, tmp_path):
     file = scan(tmp_path, 0, 4, name="mortgage-deed.png")
-    record = bench.examinations.examine(ANA, file, case=Case("CASE-7781", "EXHIBIT-Q")).record
+    record = bench.examinations.examine(ANA, file, filing=Filing("CASE-7781", "EXHIBIT-Q")).record
     bench.examinations.record_opinion(record.id, Verdict.GENUINE, "A confidential remark")
     bench.writers.rename(ANA, "Ana 安娜 Marchetti")
     for number in range(100):  # enough to split pages, which leaves stale copies of rows

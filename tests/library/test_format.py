@@ -69,7 +69,7 @@ def test_a_library_of_format_1_opens_and_works(tmp_path, monkeypatch, later_step
     with Workbench(path) as bench:
         assert bench.check().problems == ()
         (record,) = bench.examinations.history()
-        assert (record.case.number, record.opinion.text) == ("2026/17", "Fluent throughout.")
+        assert (record.filing.case, record.opinion.text) == ("2026/17", "Fluent throughout.")
         assert bench.examinations.reopen(record.id).record == record
         assert bench.examinations.examine(record.writer, scan(tmp_path, 0, 5)).record.id == 2
     assert version_of(path) == len(schema.MIGRATIONS)

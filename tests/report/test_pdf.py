@@ -6,7 +6,7 @@ import typst
 
 from sigapp import InputError, Verdict
 from sigapp.imaging.region import Edit
-from sigapp.library.records import Case
+from sigapp.library.records import Filing
 from sigapp.verdict.scale import CAVEATS, PROPOSITIONS, odds
 from tests.workbench.support import ANA, BEN, scan
 
@@ -29,8 +29,13 @@ def test_the_report_holds_the_record_and_every_attempt(bench, tmp_path):
     markup = '#panic("x") *b* $1 <a> @r \\ ] // \'; DROP'
     bench.writers.rename(ANA, markup)
     edits = [Edit(True, 30, ((200, 0), (200, 250)))]
-    case = Case("2026/17", "= Q_1_", "R. Vos")
-    bench.examinations.examine(markup, scan(tmp_path, 0, 4), edits=edits, case=case)
+    filing = Filing("2026/17", "= Q_1_", "R. Vos")
+    bench.examinations.examine(
+        markup,
+        scan(tmp_path, 0, 4),
+        edits=edits,
+        filing=filing,
+    )
     bench.examinations.record_opinion(2, Verdict.GENUINE, "#import <x>: fluent")
     text = report_text(bench, [2], tmp_path / "report.pdf")
     unedited, record = bench.examinations.attempts(2)
@@ -49,7 +54,7 @@ def test_names_in_any_script_are_drawn_or_else_spelled_out(bench, tmp_path, monk
     bench.writers.rename(ANA, "王小明")
     bench.references.set_aside(BEN, 1, 2, 3)
     bench.examinations.examine("王小明", scan(tmp_path, 0, 4))
-    bench.examinations.examine(BEN, scan(tmp_path, 1, 4), case=Case("प्रिया", "محمد", "a\x07b"))
+    bench.examinations.examine(BEN, scan(tmp_path, 1, 4), filing=Filing("प्रिया", "محمد", "a\x07b"))
     fonts = typst.Fonts
     if any("CJK" in family for family in fonts().families()):
         assert "王小明" in report_text(bench, [1], tmp_path / "one.pdf")

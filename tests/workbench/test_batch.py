@@ -140,7 +140,7 @@ def test_the_later_of_two_copies_in_one_batch_is_flagged(bench, items, tmp_path)
 def test_a_manifest_is_read_as_spreadsheets_save_it(tmp_path, text):
     (item,) = manifest_of(tmp_path, text)
     assert (item.file, item.writer, item.problem) == (tmp_path / "in" / "a b.png", "Zoë", "")
-    assert (item.page, item.box, item.case.number) == (2, Box(1, 2, 30, 40), "007")
+    assert (item.page, item.box, item.filing.case) == (2, Box(1, 2, 30, 40), "007")
     assert item.extra == {"Amount": "5"}
 
 

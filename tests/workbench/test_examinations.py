@@ -8,7 +8,7 @@ from sigapp import Band, Flag, InputError, Verdict
 from sigapp.imaging import LIFT_VERSION
 from sigapp.imaging.region import Edit
 from sigapp.library import fingerprints
-from sigapp.library.records import Case, Settings
+from sigapp.library.records import Filing, Settings
 from sigapp.verdict.calibration import shipped_calibration
 from sigapp.workbench import Workbench
 from tests.workbench.support import ANA, BEN, scan
@@ -26,10 +26,14 @@ def flags(bench, writer, file):
 
 
 def test_an_examination_reads_back_as_it_was_made_whatever_changes_later(bench, tmp_path):
-    file, case = scan(tmp_path, 0, 4), Case("2026/17", "Q1", "R. Vos")
-    examined = bench.examinations.examine(ANA, file, case=case)
+    file, filing = scan(tmp_path, 0, 4), Filing("2026/17", "Q1", "R. Vos")
+    examined = bench.examinations.examine(
+        ANA,
+        file,
+        filing=filing,
+    )
     record, original = examined.record, file.read_bytes()
-    assert (record.case, record.references) == (case, (1, 2, 3, 4))
+    assert (record.filing, record.references) == (filing, (1, 2, 3, 4))
     assert record.finding.calibration_version == shipped_calibration("strokes").version
     file.unlink()
     bench.references.set_aside(ANA, 1)
@@ -109,7 +113,7 @@ def test_opinions_are_added_beside_the_result(bench, tmp_path):
     assert record.finding == examined.record.finding
     assert record.second_opinions == tuple(other.finding for other in others)
     assert [(one.text, one.blind) for one in record.opinions] == [("Tremor.", True), ("", False)]
-    assert record.opinion.examiner == record.case.examiner == "R. Vos"
+    assert record.opinion.examiner == record.filing.examiner == "R. Vos"
     with pytest.raises(InputError, match="no examination 9"):
         bench.examinations.record_opinion(9, Verdict.GENUINE)
 

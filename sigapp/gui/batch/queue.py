@@ -77,9 +77,9 @@ class Queue(Table):
         file = item_title(record.item) if record else item.file.name
         writer = record.writer if record else str(item.writer)
         number = cell(str(len(self.results)), len(self.results))
-        number.setData(f"{file}\n{writer}\n{item.case.number}".casefold(), _WORDS)
+        number.setData(f"{file}\n{writer}\n{item.filing.case}".casefold(), _WORDS)
         number.setData(kind_of(result).name, _KIND)
-        names = cell(file, tip=str(item.file)), writer, item.case.number
+        names = cell(file, tip=str(item.file)), writer, item.filing.case
         self.add([number, *_finding_cells(result), *names, _opinion_cell(record)])
 
     def update_record(self, record: Examination) -> None:

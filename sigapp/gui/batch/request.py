@@ -37,5 +37,5 @@ class Request:
         return [BatchItem(file, self.writer) for file in files_in(self.paths)]
 
     def _completed(self, item: BatchItem) -> BatchItem:
-        case = replace(item.case, number=item.case.number or self.case_number)
-        return replace(item, case=case, every=self.every)
+        filing = replace(item.filing, case=item.filing.case or self.case_number)
+        return replace(item, filing=filing, every=self.every)

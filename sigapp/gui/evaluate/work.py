@@ -21,7 +21,7 @@ lazy from sigapp.evaluation.scoring import Study
 lazy from sigapp.verdict.calibration import shipped_calibration
 lazy from sigapp.workbench import Workbench
 lazy from sigapp.workbench.evaluating import save_evaluations
-lazy from sigapp.workbench.roster import engine_for
+lazy from sigapp.workbench.loader import engine_for
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from sigapp.gui.widgets.feedback import Glyph
 from sigapp.gui.widgets.image_view import ImageView
 from sigapp.gui.words import ENGINE_TITLES, OPINION_TITLES, headline, local_time
 from sigapp.imaging.ink import Ink
-from sigapp.library.records import Case, Examination
+from sigapp.library.records import Examination, Filing
 from sigapp.verdict.scale import CAVEATS, Verdict, odds
 
 
@@ -51,8 +51,8 @@ class RequestCard(QWidget):
         self._cautions.hide()
 
     @property
-    def case(self) -> Case:
-        return Case(self.case_number.text().strip(), self.exhibit.text().strip())
+    def filing(self) -> Filing:
+        return Filing(self.case_number.text().strip(), self.exhibit.text().strip())
 
 
 class VerdictCard(QWidget):

@@ -6,8 +6,8 @@ from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QActionGroup, QTransform
 from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
+from sigapp.gui.examine.pictures import Pictures, missing_strokes, original_of
 from sigapp.gui.examine.ruler import RulerView
-from sigapp.gui.examine.study import Study, missing_strokes, original_of
 from sigapp.gui.images import Picture, to_qtransform
 from sigapp.gui.jobs import Job
 from sigapp.gui.theme import LIGHT
@@ -27,7 +27,7 @@ class CompareTab(QWidget):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._bench = bench
-        self._study: Study | None = None
+        self._pictures: Pictures | None = None
         self._onto_reference = QTransform()
         self._layers: list[PictureItem] = []
         self._job = Job(self)
@@ -66,8 +66,8 @@ class CompareTab(QWidget):
         )
         self.setLayout(column(tools, self._pages))
 
-    def present(self, study: Study | None, concealed: bool = False) -> None:
-        self._study = None
+    def present(self, pictures: Pictures | None, concealed: bool = False) -> None:
+        self._pictures = None
         self._job.cancel()
         self._layers = []
         self.chooser.clear()
@@ -77,12 +77,12 @@ class CompareTab(QWidget):
             view.clear()
             view.set_ink(None)
             view.fitted = True
-        if study:
-            closest = -1 if concealed else study.evidence.closest
-            for place, number in enumerate(study.numbers):
+        if pictures:
+            closest = -1 if concealed else pictures.evidence.closest
+            for place, number in enumerate(pictures.numbers):
                 self.chooser.addItem(f"Reference {number}{' · closest' * (place == closest)}")
             self.chooser.setCurrentIndex(max(closest, 0))
-            self._study = study
+            self._pictures = pictures
             self._draw()
 
     def _overlay_page(self) -> QWidget:
@@ -107,43 +107,43 @@ class CompareTab(QWidget):
         self.look.setEnabled(page == 0)
 
     def _step(self, step: int) -> None:
-        if self._study:
+        if self._pictures:
             self.chooser.setCurrentIndex(
                 (self.chooser.currentIndex() + step) % self.chooser.count()
             )
 
     def _draw(self) -> None:
-        study, place, look = (
-            self._study,
+        pictures, place, look = (
+            self._pictures,
             self.chooser.currentIndex(),
             self.look.currentText(),
         )
-        if study is None:
+        if pictures is None:
             return
-        questioned, reference = study.examined.result.signature, study.references[place]
+        questioned, reference = pictures.examined.result.signature, pictures.references[place]
 
         def draw(_: Progress) -> list[Picture]:
-            pair = [study.questioned, study.pictures[place]]
+            pair = [pictures.questioned, pictures.reference_pictures[place]]
             if look == _HEAT:
-                pair = [study.heat, missing_strokes(study, place)]
+                pair = [pictures.heat, missing_strokes(pictures, place)]
             elif look == _ORIGINALS:
                 scan = self._bench.references.document(reference.sha256, reference.name)
                 pair = [
-                    original_of(questioned, study.examined.document),
+                    original_of(questioned, pictures.examined.document),
                     original_of(reference, scan),
                 ]
             tints = (reference.ink, LIGHT.genuine), (questioned.ink, LIGHT.series[1])
             return [*pair, *(Picture.tinted(*tint) for tint in tints)]
 
-        def show(pictures: list[Picture]) -> None:
-            self._onto_reference = to_qtransform(study.evidence.alignments[place].affine)
+        def show(drawn: list[Picture]) -> None:
+            self._onto_reference = to_qtransform(pictures.evidence.alignments[place].affine)
             key = ": orange is missing from the questioned one" if look == _HEAT else ""
-            title = f"Reference {study.numbers[place]}"
-            _show(self.questioned, questioned, pictures[0], "Questioned")
-            _show(self.reference, reference, pictures[1], title + key)
+            title = f"Reference {pictures.numbers[place]}"
+            _show(self.questioned, questioned, drawn[0], "Questioned")
+            _show(self.reference, reference, drawn[1], title + key)
             self._follow(self.questioned, self.reference)
             self.overlay.set_ink(questioned.ink, f"{title}, aligned")
-            self._show_overlay(*pictures[2:])
+            self._show_overlay(*drawn[2:])
 
         self._job.start(draw, show)
 

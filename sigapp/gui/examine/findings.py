@@ -8,7 +8,7 @@ from sigapp.gui.examine.cards import OpinionCard, VerdictCard
 from sigapp.gui.examine.compare_tab import CompareTab
 from sigapp.gui.examine.engines_tab import EnginesTab, disagreement
 from sigapp.gui.examine.heat_tab import HeatTab
-from sigapp.gui.examine.study import Study
+from sigapp.gui.examine.pictures import Pictures
 from sigapp.gui.widgets.basic import column, label
 from sigapp.gui.widgets.feedback import Banner
 from sigapp.gui.words import ENGINE_TITLES, local_time
@@ -47,19 +47,20 @@ class Findings(QWidget):
         self.present_opinions([])
         self.hide()
 
-    def present(self, study: Study, record: Examination, concealed: bool) -> None:
-        self.heat.present(study, concealed)
-        self.compare.present(study, concealed)
+    def present(self, pictures: Pictures, record: Examination, concealed: bool) -> None:
+        self.heat.present(pictures, concealed)
+        self.compare.present(pictures, concealed)
         self.opinion.present(record)
         if concealed:
             self.verdict.conceal()
             self.present_opinions([])
         else:
             comparable = (
-                study.examined.reproduced and study.examined.result.evidence is study.evidence
+                pictures.examined.reproduced
+                and pictures.examined.result.evidence is pictures.evidence
             )
             self.verdict.present(
-                record, study.evidence.reference_scores.tolist() if comparable else []
+                record, pictures.evidence.reference_scores.tolist() if comparable else []
             )
         if concealed and self._tabs.currentWidget() is self.engines:
             self._tabs.setCurrentWidget(self.heat)
@@ -91,8 +92,8 @@ class Findings(QWidget):
 def _provenance(record: Examination) -> str:
     parts = (
         f"Examination {record.id}, {local_time(record.made)}",
-        f"Case {record.case.number}" if record.case.number else "",
-        f"Exhibit {record.case.exhibit}" if record.case.exhibit else "",
+        f"Case {record.filing.case}" if record.filing.case else "",
+        f"Exhibit {record.filing.exhibit}" if record.filing.exhibit else "",
         f"{ENGINE_TITLES[record.finding.engine]} engine, {counted(len(record.used), 'reference')}",
         "Cleaned by hand" if record.item.edits else "",
     )

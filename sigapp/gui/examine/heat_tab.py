@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from sigapp.engines.strokes.evidence import UNUSUAL, Alignment, StrokesEvidence
-from sigapp.gui.examine.study import Study
+from sigapp.gui.examine.pictures import Pictures
 from sigapp.gui.images import to_qimage
 from sigapp.gui.theme import LIGHT
 from sigapp.gui.widgets.basic import action, column, holder, label, row, splitter, tool_button
@@ -27,11 +27,11 @@ class _HeatView(ImageView):
 
 
 class HeatTab(QWidget):
-    reference_opened = Signal(int)  # its place in the study
+    reference_opened = Signal(int)  # its place in the pictures
 
     def __init__(self) -> None:
         super().__init__()
-        self._study: Study | None = None
+        self._pictures: Pictures | None = None
         self._concealed = False
         self._visited = -1
         self.view = _HeatView("Heat map", paper=True)
@@ -55,18 +55,18 @@ class HeatTab(QWidget):
         self.setLayout(column(split))
         self.setFocusProxy(self.view)
 
-    def present(self, study: Study | None, concealed: bool = False) -> None:
-        self._study, self._concealed, self._visited = study, concealed, -1
-        if study is None:
+    def present(self, pictures: Pictures | None, concealed: bool = False) -> None:
+        self._pictures, self._concealed, self._visited = pictures, concealed, -1
+        if pictures is None:
             self.view.clear()
             self.tiles.set_tiles([])
             return
-        self.view.show_image(study.questioned if concealed else study.heat)
-        ring = _SPOT * max(study.ink.density.shape) / 2
+        self.view.show_image(pictures.questioned if concealed else pictures.heat)
+        ring = _SPOT * max(pictures.ink.density.shape) / 2
         self.view.set_bounds(self.view.bounds.adjusted(-ring, -ring, ring, ring))
         self._draw_legend()
         self._legend.setVisible(not concealed)
-        self.next_unusual.setEnabled(not concealed and bool(self._unusual_places(study)))
+        self.next_unusual.setEnabled(not concealed and bool(self._unusual_places(pictures)))
         self._pick(None)
 
     def _draw_legend(self) -> None:
@@ -77,37 +77,37 @@ class HeatTab(QWidget):
         ramp.setAlignment(Qt.AlignmentFlag.AlignCenter)
 
     def _pick_near(self, point: QPointF) -> None:
-        if self._study:
-            distances = np.hypot(*(self._study.evidence.points - (point.x(), point.y())).T)
-            near = distances.min() < _SPOT * max(self._study.ink.density.shape)
+        if self._pictures:
+            distances = np.hypot(*(self._pictures.evidence.points - (point.x(), point.y())).T)
+            near = distances.min() < _SPOT * max(self._pictures.ink.density.shape)
             self._pick(int(distances.argmin()) if near else None)
 
     def _next_unusual(self) -> None:
-        if self._study and (places := self._unusual_places(self._study)):
+        if self._pictures and (places := self._unusual_places(self._pictures)):
             self._visited = (self._visited + 1) % len(places)
             self._pick(places[self._visited])
 
     @staticmethod
-    def _unusual_places(study: Study) -> list[int]:
+    def _unusual_places(pictures: Pictures) -> list[int]:
         """The worst retina of each unusual stretch, worst first."""
-        points, left = study.evidence.points, study.evidence.mismatch.copy()
+        points, left = pictures.evidence.points, pictures.evidence.mismatch.copy()
         places = []
         while left.max() > UNUSUAL:
             places.append(int(left.argmax()))
             distances = np.hypot(*(points - points[places[-1]]).T)
-            left[distances < 2 * _SPOT * max(study.ink.density.shape)] = 0
+            left[distances < 2 * _SPOT * max(pictures.ink.density.shape)] = 0
         return places
 
     def _pick(self, retina: int | None) -> None:
-        if (study := self._study) is None:
+        if (pictures := self._pictures) is None:
             return
-        evidence, radius = study.evidence, _SPOT * max(study.ink.density.shape)
+        evidence, radius = pictures.evidence, _SPOT * max(pictures.ink.density.shape)
         tiles = []
         for place, alignment in enumerate(evidence.alignments):
             spot = None if retina is None else _same_place(evidence, alignment, retina, radius)
             closest = place == evidence.closest and not self._concealed
-            title = f"Reference {study.numbers[place]}{' · closest' if closest else ''}"
-            tiles.append(Tile(study.pictures[place], title, spot=spot))
+            title = f"Reference {pictures.numbers[place]}{' · closest' if closest else ''}"
+            tiles.append(Tile(pictures.reference_pictures[place], title, spot=spot))
         self.tiles.set_tiles(tiles)
         self._whole.setEnabled(retina is not None)
         if retina is None:

@@ -71,7 +71,7 @@ class HistoryTab(QWidget):
                     str(record.id),
                     local_time(record.made),
                     item_title(record.item) + edited,
-                    " / ".join(filter(None, (record.case.number, record.case.exhibit))),
+                    " / ".join(filter(None, (record.filing.case, record.filing.exhibit))),
                     "Hidden in blind mode" if self._hides(record) else finding_cell(record.finding),
                     OPINION_TITLES[record.opinion.verdict] if record.opinion else "",
                 ]

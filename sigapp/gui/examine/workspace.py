@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QTabWidget
 from sigapp.gui.examine.cards import RequestCard
 from sigapp.gui.examine.findings import Findings
 from sigapp.gui.examine.history_tab import HistoryTab
+from sigapp.gui.examine.pictures import Pictures, prepare
 from sigapp.gui.examine.start_page import StartPage
-from sigapp.gui.examine.study import Study, prepare
 from sigapp.gui.images import pad_document, pasted_document
 from sigapp.gui.picker.picker import Picker
 from sigapp.gui.picker.selection import Selection
@@ -32,7 +32,7 @@ from sigapp.workbench import BatchItem, SecondOpinion
 class ExamineWorkspace(Workspace):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.study: Study | None = None
+        self.pictures: Pictures | None = None
         self.record: Examination | None = None
         self._examinations = session.workbench.examinations
         self._opening, self._examining = self.new_job(), self.new_job()
@@ -111,8 +111,8 @@ class ExamineWorkspace(Workspace):
         """A batch's item that got no result, for the user to pick its signature."""
         chosen = Selection(item.page or 1, item.box) if item.box else None
         self._open(lambda: open_document(item.file), chosen)
-        self.request.case_number.setText(item.case.number)
-        self.request.exhibit.setText(item.case.exhibit)
+        self.request.case_number.setText(item.filing.case)
+        self.request.exhibit.setText(item.filing.exhibit)
 
     def close_document(self) -> None:
         self._opening.cancel()
@@ -122,14 +122,14 @@ class ExamineWorkspace(Workspace):
 
     def examine(self) -> None:
         writer, document = self.session.writer_name, self.picker.document
-        chosen, case = self.picker.selection, self.request.case
+        chosen, filing = self.picker.selection, self.request.filing
         engine = self.request.engine.currentData()
         if not (writer and document and chosen):
             return
 
-        def work(progress: Progress) -> Study:
+        def work(progress: Progress) -> Pictures:
             examined = self._examinations.examine(
-                writer, document, **vars(chosen), engine=engine, case=case, progress=progress
+                writer, document, **vars(chosen), engine=engine, filing=filing, progress=progress
             )
             return prepare(self.session.workbench, examined)
 
@@ -137,16 +137,16 @@ class ExamineWorkspace(Workspace):
         self._examining.start(work, self._take, "Examining")
 
     def reopen(self, record: Examination) -> None:
-        def work(progress: Progress) -> Study:
+        def work(progress: Progress) -> Pictures:
             return prepare(self.session.workbench, self._examinations.reopen(record.id, progress))
 
-        def done(study: Study) -> None:
+        def done(pictures: Pictures) -> None:
             item = record.item
-            self.picker.open(study.examined.document, Selection(item.page, item.box, item.edits))
-            self.request.case_number.setText(record.case.number)
-            self.request.exhibit.setText(record.case.exhibit)
-            self._take(study)
-            if not study.examined.reproduced:
+            self.picker.open(pictures.examined.document, Selection(item.page, item.box, item.edits))
+            self.request.case_number.setText(record.filing.case)
+            self.request.exhibit.setText(record.filing.exhibit)
+            self._take(pictures)
+            if not pictures.examined.reproduced:
                 self.banner.show_notice(
                     "The result is as it was recorded. The engine has changed since, so the "
                     "pictures show what it sees today."
@@ -186,25 +186,25 @@ class ExamineWorkspace(Workspace):
         """The writer, the file or the ink has changed, so no result may stay or arrive."""
         for job in (self._examining, self._asking, self._recording):
             job.cancel()
-        self.study = self.record = None
+        self.pictures = self.record = None
         self.banner.clear()
         self.findings.clear()
         if self.session.subject:
             self.session.set_subject(None)
         self._update()
 
-    def _take(self, study: Study) -> None:
-        self.study, self.record = study, study.examined.record
+    def _take(self, pictures: Pictures) -> None:
+        self.pictures, self.record = pictures, pictures.examined.record
         self._present()
         self.tabs.setCurrentWidget(self.findings.heat)
         self.findings.heat.setFocus()
 
     def _present(self) -> None:
-        study, record = self.study, self.record
-        if study is None or record is None:
+        pictures, record = self.pictures, self.record
+        if pictures is None or record is None:
             return
-        examined, concealed = study.examined, self.session.conceals(record)
-        self.findings.present(study, record, concealed)
+        examined, concealed = pictures.examined, self.session.conceals(record)
+        self.findings.present(pictures, record, concealed)
         subject = Subject(examined.result.signature, examined.writer)
         self.session.set_subject(subject, concealed=concealed)
         self._asking.cancel()

@@ -61,7 +61,7 @@ class _Slot:
     writer: Writer | None = None
 
 
-class Roster:
+class Loader:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._slots = lru_cache(_AT_HAND)(lambda conditions: _Slot())

@@ -22,7 +22,7 @@ lazy from sigapp.gui.examine.workspace import ExamineWorkspace
 _NEEDS_NO_WRITER = "Evaluate"
 
 
-class Desk(QWidget):
+class LibraryView(QWidget):
     workspace_changed = Signal()
 
     def __init__(self, session: Session, start_demo: Callable[[], None]) -> None:
@@ -70,7 +70,7 @@ class Desk(QWidget):
         alerts.setContentsMargins(14, 0, 14, 0)
         main = column(header, self._pages, alerts, spacing=0)
         main.setStretch(1, 1)
-        split = basic.splitter("desk", (self.sidebar, 220), (holder(main), 1140))
+        split = basic.splitter("library", (self.sidebar, 220), (holder(main), 1140))
         split.setHandleWidth(0)
         self.setLayout(row(split))
         restore_splitters(self)

@@ -16,13 +16,13 @@ _LARGEST_ORIGINAL = 3000
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class Pictures:
     examined: Examined
     evidence: StrokesEvidence
     questioned: Picture
     heat: Picture
     references: tuple[Signature, ...]  # in the order of the evidence
-    pictures: tuple[Picture, ...]
+    reference_pictures: tuple[Picture, ...]
     numbers: tuple[int, ...]  # by which the library knows them
 
     @property
@@ -30,7 +30,7 @@ class Study:
         return self.examined.result.signature.ink
 
 
-def prepare(bench: Workbench, examined: Examined) -> Study:
+def prepare(bench: Workbench, examined: Examined) -> Pictures:
     """The pictures come from the strokes engine, whichever engine gave the verdict."""
     opinions: list[SecondOpinion] = []
     if not isinstance(examined.result.evidence, StrokesEvidence):
@@ -38,7 +38,7 @@ def prepare(bench: Workbench, examined: Examined) -> Study:
     results = [examined.result, *(opinion.result for opinion in opinions if opinion.result)]
     result = next(one for one in results if isinstance(one.evidence, StrokesEvidence))
     evidence, ink = result.evidence, result.signature.ink
-    return Study(
+    return Pictures(
         examined,
         evidence,
         Picture.of_ink(ink),
@@ -49,10 +49,10 @@ def prepare(bench: Workbench, examined: Examined) -> Study:
     )
 
 
-def missing_strokes(study: Study, place: int) -> Picture:
+def missing_strokes(pictures: Pictures, place: int) -> Picture:
     """A reference coloured by how far the questioned signature lacks each of its strokes."""
-    alignment = study.evidence.alignments[place]
-    return Picture.of(heat_map(study.references[place].ink, alignment.points, alignment.missing))
+    alignment = pictures.evidence.alignments[place]
+    return Picture.of(heat_map(pictures.references[place].ink, alignment.points, alignment.missing))
 
 
 def original_of(signature: Signature, document: Document) -> Picture:
