@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sigapp import __version__
 from sigapp.engines import DEFAULT_ENGINE, ENGINES
@@ -24,14 +25,16 @@ from sigapp.progress import Progress, silent
 from sigapp.verdict.scale import Verdict
 from sigapp.workbench.loader import Conditions, Loader, engine_for, item_of, lift_again
 from sigapp.workbench.reading import read
-lazy from sigapp.imaging.document import Document, Source
 lazy from sigapp.imaging.ink import Signature
 lazy from sigapp.library import fingerprints
 lazy from sigapp.library.fingerprints import FingerprintIndex
 lazy from sigapp.report.content import Dossier
 lazy from sigapp.report.pdf import write_report
-lazy from sigapp.safeguards.copies import Fingerprint
-lazy from sigapp.writer import Result, Writer
+
+if TYPE_CHECKING:  # a dataclass would load a lazy name that begins an annotation
+    from sigapp.imaging.document import Document, Source
+    from sigapp.safeguards.copies import Fingerprint
+    from sigapp.writer import Result, Writer
 
 _UNFILED = Filing()
 _COPY = "This signature is a copy of one that was examined earlier"

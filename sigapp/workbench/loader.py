@@ -32,6 +32,8 @@ lazy from sigapp.writer import Writer
 
 _AT_HAND = 8
 
+type _Loaded = Writer | None  # a dataclass would load a lazy name that begins an annotation
+
 
 @dataclass(frozen=True)
 class Conditions:
@@ -58,7 +60,7 @@ class _Slot:
     """Threads that want the same writer wait for one of them to load it."""
 
     lock: threading.Lock = field(default_factory=threading.Lock)
-    writer: Writer | None = None
+    writer: _Loaded = None
 
 
 class Loader:

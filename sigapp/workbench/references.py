@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import TYPE_CHECKING
 
 from sigapp.engines import DEFAULT_ENGINE
 from sigapp.errors import InputError
@@ -18,10 +19,12 @@ from sigapp.progress import Progress, in_parallel, silent
 from sigapp.workbench.loader import Loader, cache_ink, engine_for, item_of
 from sigapp.workbench.reading import read
 lazy from sigapp.imaging.document import Document, Source, files_in
-lazy from sigapp.imaging.ink import Signature
-lazy from sigapp.safeguards.references import ReferenceCheck
 lazy from sigapp.verdict.calibration import support_statement
 lazy from sigapp.writer import Writer
+
+if TYPE_CHECKING:  # a dataclass would load a lazy name that begins an annotation
+    from sigapp.imaging.ink import Signature
+    from sigapp.safeguards.references import ReferenceCheck
 
 
 @dataclass(frozen=True)
