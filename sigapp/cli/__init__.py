@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from sigapp.errors import InputError
+from sigapp.errors import InputError, WouldReplace
 from sigapp.progress import collect_garbage_rarely
 lazy from sigapp.cli.app import app as commands
 lazy from sigapp.cli.common import warn
@@ -23,5 +23,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         commands(arguments, prog_name="sigapp")
     except (InputError, OSError) as error:  # the latter, say, when the output fills the disk
-        warn(str(error))
+        warn(f"{error} Or give --overwrite." if isinstance(error, WouldReplace) else str(error))
         sys.exit(1)

@@ -36,6 +36,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     upkeep.export,
     upkeep.import_,
     upkeep.backup,
+    upkeep.restore,
     upkeep.check,
     upkeep.log,
     upkeep.settings,

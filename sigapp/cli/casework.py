@@ -9,6 +9,7 @@ from sigapp.cli.common import (
     ExaminerOption,
     JsonOption,
     LibraryOption,
+    OverwriteOption,
     local_time,
     open_workbench,
     progress_bar,
@@ -72,11 +73,12 @@ def report(
         typer.Argument(min=1, max=LARGEST_NUMBER, metavar="EXAMINATION", help="Their numbers."),
     ],
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The PDF to write.")],
+    overwrite: OverwriteOption = False,
     library: LibraryOption = None,
 ) -> None:
     """Write the PDF report of stored examinations."""
     if file.name.isdigit():
         raise typer.BadParameter("name the PDF file after the numbers")
     with open_workbench(library) as bench, progress_bar() as progress:
-        bench.examinations.report(examinations, file, progress)
+        bench.examinations.report(examinations, file, progress, overwrite=overwrite)
     say(f"Wrote {file}.")

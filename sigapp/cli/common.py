@@ -18,7 +18,7 @@ from sigapp.errors import InputError
 from sigapp.progress import Progress
 lazy from sigapp.cli.compiling import announce_compiling
 lazy from sigapp.imaging.region import Box
-lazy from sigapp.workbench import Workbench, default_library
+lazy from sigapp.workbench import Workbench, library_path
 lazy from sigapp.workbench.manifest import parse_box
 
 _QUIET_SECONDS = 3.0  # between lines of progress, where there is no terminal to redraw
@@ -58,6 +58,9 @@ AllOption = Annotated[bool, typer.Option("--all", help="Take every signature on 
 ExaminerOption = Annotated[
     str, typer.Option("--examiner", metavar="NAME", help="Default: the one in the settings.")
 ]
+OverwriteOption = Annotated[
+    bool, typer.Option("--overwrite", help="Let the output replace any other file of its name.")
+]
 
 CHOOSING = "Use --page, --box or --all."
 
@@ -72,7 +75,7 @@ def chosen_box(text: str | None, every: bool) -> Box | None:
 
 
 def open_workbench(library: Path | None, *, existing: bool = False) -> Workbench:
-    path = (library or default_library()).expanduser()
+    path = library_path(library)
     if existing and not path.exists():
         raise InputError(f"There is no library at {path}.")
     return Workbench(path)

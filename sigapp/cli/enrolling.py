@@ -15,6 +15,7 @@ from sigapp.cli.common import (
     JsonOption,
     LibraryOption,
     NameArgument,
+    OverwriteOption,
     PageOption,
     chosen_box,
     open_workbench,
@@ -26,8 +27,9 @@ from sigapp.cli.common import (
 from sigapp.engines import DEFAULT_ENGINE
 from sigapp.errors import InputError
 lazy from sigapp.imaging.reading import SeveralSignatures
-lazy from sigapp.imaging.specimen_sheet import write_specimen_sheet
 lazy from sigapp.words import counted
+lazy from sigapp.workbench import library_path
+lazy from sigapp.workbench.specimen_sheet import write_specimen_sheet
 
 DateOption = Annotated[
     datetime | None,
@@ -132,7 +134,9 @@ def references(
 
 def sheet(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The PDF to write.")],
+    overwrite: OverwriteOption = False,
+    library: Annotated[Path | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Write a blank specimen sheet to print and sign."""
-    write_specimen_sheet(file)
+    write_specimen_sheet(file, library=library_path(library), overwrite=overwrite)
     say(f"Wrote {file}. Enroll its scan with: sigapp enroll NAME SCAN --all")

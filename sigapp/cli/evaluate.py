@@ -6,7 +6,15 @@ from typing import Annotated
 
 import typer
 
-from sigapp.cli.common import JsonOption, LibraryOption, open_workbench, progress_bar, say, say_json
+from sigapp.cli.common import (
+    JsonOption,
+    LibraryOption,
+    OverwriteOption,
+    open_workbench,
+    progress_bar,
+    say,
+    say_json,
+)
 from sigapp.engines import DEFAULT_ENGINE, ENGINES
 from sigapp.evaluation.modes import Fitting
 from sigapp.progress import Progress
@@ -18,7 +26,15 @@ lazy from sigapp.evaluation.held_out import read_held_out
 lazy from sigapp.evaluation.protocol import COUNTS, Protocol
 lazy from sigapp.evaluation.scoring import Study
 lazy from sigapp.evaluation.trial_store import TrialFolder
-lazy from sigapp.workbench.evaluating import make_folder, save_evaluations, summary, write_file
+lazy from sigapp.library.files import write_file
+lazy from sigapp.workbench import library_path
+lazy from sigapp.workbench.evaluating import (
+    calibration_file,
+    make_folder,
+    prepare_folder,
+    save_evaluations,
+    summary,
+)
 lazy from sigapp.workbench.loader import engine_for
 
 _CORPUS_HELP = "Folders of WRITER/genuine and WRITER/forged, or CEDAR, BHSig260 or SigComp."
@@ -69,6 +85,7 @@ def evaluate(
     questioned: QuestionedOption = None,
     trials: TrialsOption = None,
     held_out: HeldOutOption = None,
+    overwrite: OverwriteOption = False,
     library: LibraryOption = None,
 ) -> None:
     """Measure error rates on labelled signatures, and plot them."""
@@ -78,7 +95,7 @@ def evaluate(
         calibrations, band = bench.calibrations(), bench.settings().band
     with progress_bar() as progress:
         study = _study(corpora, seed, writers, questioned, trials, held_out, progress)
-        make_folder(output)  # now, rather than fail after the long part
+        prepare_folder(output, library=bench.path, overwrite=overwrite)
         evaluations = evaluating.evaluate(
             study,
             engines,
@@ -123,6 +140,7 @@ def calibrate(
     questioned: QuestionedOption = None,
     trials: TrialsOption = None,
     held_out: HeldOutOption = None,
+    overwrite: OverwriteOption = False,
     library: LibraryOption = None,
 ) -> None:
     """Fit thresholds and likelihood ratios to your own writers, and use them from now on."""
@@ -135,7 +153,10 @@ def calibrate(
         return
     if output:
         engines = [get_engine(name) for name in names]
-        make_folder(output)
+        files = {
+            name: calibration_file(output, name, library=library_path(library), overwrite=overwrite)
+            for name in names
+        }
     else:
         with open_workbench(library) as bench:
             engines = [engine_for(name, bench.settings()) for name in names]
@@ -147,7 +168,7 @@ def calibrate(
         calibration = fitted.calibration
         say_calibration(fitted)
         if output:
-            path = output / f"{calibration.engine}.json"
+            path = files[calibration.engine]
             write_file(path, calibration.to_json().encode())
             say(f"Wrote {path}.\n")
         else:

@@ -9,6 +9,7 @@ from sigapp.cli.common import (
     JsonOption,
     LibraryOption,
     NameArgument,
+    OverwriteOption,
     local_time,
     open_workbench,
     progress_bar,
@@ -16,13 +17,14 @@ from sigapp.cli.common import (
     say_json,
     say_table,
 )
-from sigapp.errors import InputError
 from sigapp.verdict.scale import MAX_LOG10_LR, Band, odds
+lazy from sigapp.library import restoring
 lazy from sigapp.library.records import Settings
 lazy from sigapp.words import counted
+lazy from sigapp.workbench import library_path
 
 NewFileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="The file to write.")]
-OverwriteOption = Annotated[bool, typer.Option("--overwrite", help="Replace FILE if it exists.")]
+YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 
 
 def writers(
@@ -79,7 +81,7 @@ def hold(
 
 def erase(
     name: NameArgument,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+    yes: YesOption = False,
     library: LibraryOption = None,
 ) -> None:
     """Remove a writer for good, with their scans and examinations."""
@@ -99,9 +101,8 @@ def export(
     library: LibraryOption = None,
 ) -> None:
     """Write one writer's scans and examinations to a file."""
-    _refuse_existing(file, overwrite)
     with open_workbench(library) as bench:
-        bench.writers.export(name, file)
+        bench.writers.export(name, file, overwrite=overwrite)
     say(f"Wrote {file}.")
 
 
@@ -119,10 +120,25 @@ def backup(
     file: NewFileArgument, overwrite: OverwriteOption = False, library: LibraryOption = None
 ) -> None:
     """Copy the library, also while it is in use."""
-    _refuse_existing(file, overwrite)
     with open_workbench(library, existing=True) as bench, progress_bar(kernels=False) as progress:
-        bench.backup(file, progress)
+        bench.backup(file, progress, overwrite=overwrite)
     say(f"Wrote {file}.")
+
+
+def restore(
+    backup: Annotated[Path, typer.Argument(metavar="BACKUP", help="What `backup` wrote.")],
+    yes: YesOption = False,
+    library: LibraryOption = None,
+) -> None:
+    """Put a backup in the library's place, and keep what it replaces."""
+    path = library_path(library)
+    with progress_bar(kernels=False) as progress:
+        checked = restoring.check_backup(path, backup, progress)
+    say(checked.summary)
+    if not yes:
+        typer.confirm(f"Put it in the place of {path}?", abort=True, err=True)
+    with progress_bar(kernels=False) as progress:
+        say(restoring.restore(checked, progress).summary)
 
 
 def check(library: LibraryOption = None) -> None:
@@ -195,8 +211,3 @@ def settings(
     say(f"Inconclusive band: log10 ratios from {band.lower:g} to {band.upper:g} ({ratios})")
     say(f"Components of gmm: {new.gmm_components or 'the default'}")
     say(f"Blind examination: {'on' if new.blind else 'off'}")
-
-
-def _refuse_existing(file: Path, overwrite: bool) -> None:
-    if not overwrite and file.is_file() and file.stat().st_size:
-        raise InputError(f"{file} exists; choose another name, or give --overwrite.")

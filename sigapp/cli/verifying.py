@@ -1,10 +1,10 @@
 """Commands that examine questioned signatures."""
 
-import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 lazy from dataclasses import replace
@@ -21,6 +21,7 @@ from sigapp.cli.common import (
     JsonOption,
     LibraryOption,
     NameArgument,
+    OverwriteOption,
     PageOption,
     chosen_box,
     open_workbench,
@@ -45,7 +46,8 @@ lazy from sigapp.report.tables import (
 )
 lazy from sigapp.verdict.scale import odds
 lazy from sigapp.words import counted
-lazy from sigapp.workbench import BatchItem, BatchResult, Workbench, read_manifest
+lazy from sigapp.workbench import BatchItem, BatchResult, read_manifest
+lazy from sigapp.workbench.outputs import REPORT, RESULTS, check_output, same_file
 
 CsvOption = Annotated[
     Path | None, typer.Option("--csv", metavar="FILE", help="Write the results to this file.")
@@ -65,17 +67,23 @@ def verify(
     as_json: JsonOption = False,
     csv: CsvOption = None,
     report: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a PDF report.")] = None,
+    overwrite: OverwriteOption = False,
     library: LibraryOption = None,
 ) -> None:
     """Examine questioned signatures against a writer, and record it."""
     asked = BatchItem(
         Path(), name, page, chosen_box(box, every), Filing(case, exhibit, examiner), every
     )
+    if csv and report and same_file(csv, report):
+        raise typer.BadParameter("--csv and --report name the same file")
     items, numbers, failed = list(_each_file(asked, files)), [], False
     with open_workbench(library) as bench, progress_bar() as progress:
         if not as_json:
             bench.writers.get(name)
-        _check_outputs(bench, [item.file for item in items], csv, report)
+        for output, kind in ((csv, RESULTS), (report, REPORT)):
+            if output:
+                inputs = (item.file for item in items)
+                check_output(output, kind, library=bench.path, inputs=inputs, overwrite=overwrite)
         with _tables(csv, COLUMNS, as_json, brief=True) as add:
             for result in bench.batch(items, engine=engine, resume=False):
                 progress("Examining", result.done, len(items))
@@ -88,7 +96,7 @@ def verify(
                 if not as_json:
                     say_examination(result.examination, result.item.label or "")
         if report and numbers:
-            bench.examinations.report(numbers, report, progress)
+            bench.examinations.report(numbers, report, progress, overwrite=overwrite)
             warn(f"Wrote {report}.")
     raise typer.Exit(int(failed))
 
@@ -106,6 +114,7 @@ def batch(
         bool, typer.Option("--again", help="Also repeat what an earlier run examined.")
     ] = False,
     encoding: Annotated[str, typer.Option(metavar="NAME", help="The manifest's.")] = "utf-8-sig",
+    overwrite: OverwriteOption = False,
     library: LibraryOption = None,
 ) -> None:
     """Examine the items of a manifest, on all cores.
@@ -118,7 +127,9 @@ def batch(
     columns, total = (*COLUMNS, *rows.extra_columns), len(rows)
     tally = Counter[str]()
     with open_workbench(library) as bench, progress_bar() as progress:
-        _check_outputs(bench, [manifest], csv)
+        if csv:
+            inputs = chain([manifest], (item.file for item in rows))
+            check_output(csv, RESULTS, library=bench.path, inputs=inputs, overwrite=overwrite)
         with _tables(csv, columns, as_json, print_csv=not (csv or as_json)) as add:
             for result in bench.batch(items, engine=engine, resume=not again):
                 progress("Examining", result.done, total)
@@ -181,16 +192,6 @@ def _each_file(asked: BatchItem, names: Iterable[str]) -> Iterator[BatchItem]:
                 yield replace(asked, file=file, label=name if file == Path(name) else str(file))
         except (InputError, OSError) as error:
             yield replace(asked, file=Path(name), label=name, problem=str(error))
-
-
-def _check_outputs(bench: Workbench, inputs: Sequence[Path], *outputs: Path | None) -> None:
-    """Before anything is examined, so that a slip costs neither a file nor the work."""
-    for output in filter(None, outputs):
-        bench.refuse_as_output(output)
-        if not output.parent.is_dir():
-            raise InputError(f"{output} cannot be written: there is no such folder.")
-        if output.exists() and any(map(output.samefile, filter(os.path.exists, inputs))):
-            raise InputError(f"{output} is one of the inputs; choose another file.")
 
 
 @contextmanager

@@ -18,7 +18,7 @@ from sigapp.library.records import Inspection, LogEntry
 from sigapp.progress import Progress
 from sigapp.words import counted
 from sigapp.workbench import Workbench
-lazy from sigapp.imaging.specimen_sheet import write_specimen_sheet
+lazy from sigapp.workbench.specimen_sheet import write_specimen_sheet
 
 _PROBLEMS_SHOWN = 10
 _LOG_ENTRIES_SHOWN = 2000
@@ -30,7 +30,7 @@ def check(parent: QWidget, bench: Workbench) -> None:
 
 def back_up(parent: QWidget, bench: Workbench) -> None:
     def work(path: Path, progress: Progress) -> str:
-        bench.backup(path, progress)
+        bench.backup(path, progress, overwrite=True)
         return f"The library is backed up as {path}."
 
     name = f"{bench.path.stem} {date.today()}.sigapp"
@@ -40,8 +40,7 @@ def back_up(parent: QWidget, bench: Workbench) -> None:
 
 def save_specimen_sheet(parent: QWidget, bench: Workbench) -> None:
     def work(path: Path) -> str:
-        bench.refuse_as_output(path)
-        write_specimen_sheet(path)
+        write_specimen_sheet(path, library=bench.path, overwrite=True)
         return (
             f"The sheet is saved as {path}. Print it, have the writer sign in each box, and drop "
             "the scan on Enroll."

@@ -16,7 +16,7 @@ def save_report(workspace: Workspace, job: Job, records: Sequence[Examination]) 
     elif path := files.ask_destination(workspace, "Save Report", name, "PDF (*.pdf)"):
         report = workspace.session.workbench.examinations.report
         job.start(
-            lambda progress: report(numbers, path, progress),
+            lambda progress: report(numbers, path, progress, overwrite=True),
             lambda _: workspace.banner.show_notice(f"The report is saved as {path}."),
             "Writing the report",
         )

@@ -20,7 +20,7 @@ from sigapp.gui.widgets.basic import button, label
 from sigapp.gui.widgets.feedback import ProgressStrip
 from sigapp.gui.writer_commands import LIBRARY_KINDS
 from sigapp.progress import Progress
-from sigapp.workbench import Workbench, default_library
+from sigapp.workbench import Workbench, library_path
 lazy from sigapp.workbench.demo import fill_demo
 
 _MESSAGE_MS = 8000
@@ -34,7 +34,7 @@ class MainWindow(QMainWindow):
         theme.apply(memory.recall_appearance())
         self.setWindowIcon(QIcon(str(resource("icons", "sigapp.svg"))))
         self.setAcceptDrops(True)
-        self._home = default_library() if demo_folder else bench.path
+        self._home = library_path() if demo_folder else bench.path
         self._scratch: list[TemporaryDirectory[str]] = []
         self._opening = jobs.Job(self)
         self._opening.failed.connect(self.show_error)

@@ -112,7 +112,7 @@ class WriterCommands:
         name = f"{writer.name}.sigapp"
         if path := files.ask_destination(self._owner, "Export Writer", name, LIBRARY_KINDS):
             self._run(
-                lambda: self._writers.export(writer.id, path),
+                lambda: self._writers.export(writer.id, path, overwrite=True),
                 lambda _: self._session.announced.emit(f"{writer.name} is exported to {path}."),
             )
 

@@ -44,10 +44,10 @@ class Cache:
         data = _npz(arrays)
         if self._writer_id is None:
             self._waiting[key] = data
-            return
-        with suppress(LibraryError), self._database.writing() as db:
-            if writers.find(db, self._writer_id):  # unless erased meanwhile
-                self._store(db, key, data)
+        elif self._database.live:
+            with suppress(LibraryError), self._database.writing() as db:
+                if writers.find(db, self._writer_id):  # unless erased meanwhile
+                    self._store(db, key, data)
 
     def adopt(self, db: sqlite3.Connection, writer_id: int) -> None:
         self._writer_id = writer_id

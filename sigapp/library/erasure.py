@@ -62,13 +62,9 @@ def scrub(database: Database) -> None:
     Deleting zeroes a row where it lies, but not the stale copies that earlier page splits and
     the journal hold. So the file is rewritten, and the journal emptied.
     """
-    with database.connection() as db:
+    with database.reading() as db:
         pending = db.execute("SELECT writer_id FROM unscrubbed").fetchall()
-        if not pending:
-            return
-        db.execute("VACUUM")
-        blocked, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-    if blocked:
-        raise LibraryError(f"{database.path} is being read by another program.")
-    with database.writing() as db:
-        db.executemany("DELETE FROM unscrubbed WHERE writer_id = ?", pending)
+    if pending and database.live:
+        database.rewrite()
+        with database.writing() as db:
+            db.executemany("DELETE FROM unscrubbed WHERE writer_id = ?", pending)

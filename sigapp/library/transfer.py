@@ -2,65 +2,67 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from sigapp.errors import InputError
 from sigapp.library import audit, documents, integrity, schema, writers
-from sigapp.library.database import Database, connect, explained, insert, recognise, transaction
+from sigapp.library.connections import LibraryError, insert, transaction
+from sigapp.library.database import Database
 from sigapp.library.erasure import files_of
-from sigapp.library.files import replacing
+from sigapp.library.files import new_library
 from sigapp.library.records import WriterKey, WriterRecord
+from sigapp.library.untouched import stored_in
 from sigapp.progress import Progress
 from sigapp.words import counted
 
 _PAGES_A_STEP = 4096
 
 
-@contextmanager
-def _new_file(database: Database, path: Path) -> Iterator[sqlite3.Connection]:
-    database.refuse_as_output(path)
-    with replacing(path) as draft, explained(path), closing(connect(draft)) as db:
-        yield db
-
-
 def backup(database: Database, path: Path, progress: Progress) -> None:
+    with new_library(path) as target:
+        copy_all(database, target, progress)
+    # A full disk is a reason to make a backup, and must not make it look failed.
+    with suppress(LibraryError):
+        database.note(lambda db: audit.record(db, "backup made"))
+
+
+def copy_all(database: Database, target: sqlite3.Connection, progress: Progress) -> None:
     def report(status: int, remaining: int, total: int) -> None:
         progress("Copying the library", total - remaining, total)
 
-    with database.reading() as db, _new_file(database, path) as copy:
+    with database.reading() as db:
         # The first read pins a snapshot, so that others' writing does not restart the copy.
         schema.format_version(db)
-        db.backup(copy, pages=_PAGES_A_STEP, progress=report)
-        copy.execute("PRAGMA journal_mode = DELETE")
+        db.backup(target, pages=_PAGES_A_STEP, progress=report, name=stored_in(db))
 
 
 def export_writer(database: Database, key: WriterKey, path: Path) -> None:
-    with database.reading() as db, _new_file(database, path) as target, transaction(target):
+    with database.reading() as db, new_library(path) as target, transaction(target):
         writer = writers.get(db, key)
         schema.migrate(target)
         _copy_writer(db, writer, target, writer.name)
-    with database.writing() as db:
-        audit.record(db, "writer exported", writer.id)
+    database.note(lambda db: audit.record(db, "writer exported", writer.id))
 
 
 def import_writer(database: Database, path: Path, name: str | None) -> WriterRecord:
-    # An older format is migrated in memory: the file that was brought is never written to.
-    with closing(connect(None)) as source:
-        with explained(path), closing(connect(path, "ro")) as file:
-            if not recognise(file, path):
-                raise InputError(f"{path} is empty.")
-            (count,) = file.execute("SELECT count(*) FROM writers").fetchone()
-            if count != 1:
-                raise InputError(f"{path} holds {counted(count, 'writer')}; an export holds one.")
-            file.backup(source)
-            with transaction(source):
-                schema.migrate(source)
-            if problems := integrity.inspect(source).problems:
-                raise InputError(f"{path} fails its check: {problems[0]}")
-        (writer,) = writers.search(source, "", archived=True)
+    with brought(path) as export, export.reading() as source:
+        found = writers.search(source, "", archived=True)
+        if len(found) != 1:
+            raise InputError(f"{path} holds {counted(len(found), 'writer')}; an export holds one.")
+        if problems := integrity.inspect(source).problems:
+            raise InputError(f"{path} fails its check: {problems[0]}")
         with database.writing() as db:
-            return writers.get(db, _copy_writer(source, writer, db, name or writer.name))
+            return writers.get(db, _copy_writer(source, found[0], db, name or found[0].name))
+
+
+@contextmanager
+def brought(path: Path) -> Iterator[Database]:
+    """A backup or an export, which is only ever read."""
+    with closing(Database(path, read_only=True)) as database:
+        if not path.stat().st_size:
+            raise InputError(f"{path} is empty.")
+        yield database
 
 
 def _copy_writer(

@@ -18,7 +18,7 @@ from sigapp.report.figures import Figures
 
 
 def write_report(path: Path, dossiers: Iterable[Dossier]) -> None:
-    with replacing(path) as draft:
+    with replacing(path) as stream:
         figures = Figures()
         examinations = [describe(one) | {"figures": figures.of(one)} for one in dossiers]
         printed = f"{utc(datetime.now(UTC))} by sigapp {__version__}"
@@ -29,7 +29,7 @@ def write_report(path: Path, dossiers: Iterable[Dossier]) -> None:
             pdf = _typeset(files, data, fonts)
         except typst.TypstError:
             pdf = _typeset(files, _spelled_out(data, fonts), fonts)
-        draft.write_bytes(pdf)
+        stream.write(pdf)
 
 
 def _typeset(files: dict[str, bytes], data: str, fonts: typst.Fonts) -> bytes:

@@ -1,6 +1,7 @@
 """Results as CSV and JSON, written a row at a time."""
 
 import csv
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -94,7 +95,7 @@ def table_file(path: Path, columns: Sequence[str]) -> Iterator[Table]:
     as_json = path.suffix.lower() == ".json"
     # Excel takes a CSV file for UTF-8 only if it begins with the byte order mark.
     encoding = "utf-8" if as_json else "utf-8-sig"
-    with replacing(path) as draft, draft.open("w", encoding=encoding, newline="") as stream:
+    with replacing(path) as file, io.TextIOWrapper(file, encoding, newline="") as stream:
         table = JsonTable(stream) if as_json else CsvTable(stream, columns)
         yield table
         table.finish()

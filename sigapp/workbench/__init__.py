@@ -4,7 +4,7 @@ Opening, listing and searching load no image code, so these modules import it wh
 """
 
 from sigapp.workbench.batch import BatchItem, BatchResult
-from sigapp.workbench.bench import Workbench, default_library
+from sigapp.workbench.bench import Workbench, library_path
 from sigapp.workbench.examinations import Examined, SecondOpinion
 from sigapp.workbench.manifest import Manifest, read_manifest
 from sigapp.workbench.references import Enrolment, Gallery, GalleryEntry
@@ -19,6 +19,6 @@ __all__ = [
     "Manifest",
     "SecondOpinion",
     "Workbench",
-    "default_library",
+    "library_path",
     "read_manifest",
 ]

@@ -17,21 +17,27 @@ from sigapp.progress import Progress, silent
 from sigapp.workbench.batch import Batch, BatchItem, BatchResult
 from sigapp.workbench.examinations import Examinations
 from sigapp.workbench.loader import Loader, parse_calibrations
+from sigapp.workbench.outputs import BACKUP, check_output
 from sigapp.workbench.references import References
 from sigapp.workbench.writers import Writers
 lazy from sigapp.verdict.calibration import Calibration
 
 
-def default_library() -> Path:
-    named = os.environ.get("SIGAPP_LIBRARY")
-    return Path(named) if named else user_data_path("sigapp", appauthor=False) / "library.sigapp"
+def library_path(named: str | os.PathLike[str] | None = None) -> Path:
+    """The one named, or else `SIGAPP_LIBRARY`, or else the one in the user's data folder."""
+    named = named or os.environ.get("SIGAPP_LIBRARY")
+    return (
+        Path(named).expanduser()
+        if named
+        else user_data_path("sigapp", appauthor=False) / "library.sigapp"
+    )
 
 
 class Workbench:
     """An open library. Any thread may call it; bad input raises `InputError`."""
 
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
-        self.path = Path(path or default_library()).expanduser()
+        self.path = library_path(path)
         self._database = Database(self.path)
         with suppress(LibraryError):  # `check` reports an erasure that still cannot be finished
             erasure.scrub(self._database)
@@ -91,16 +97,12 @@ class Workbench:
         with self._database.reading() as db:
             return integrity.inspect(db, progress)
 
-    def backup(self, path: str | os.PathLike[str], progress: Progress = silent) -> None:
+    def backup(
+        self, path: str | os.PathLike[str], progress: Progress = silent, *, overwrite: bool = False
+    ) -> None:
         """Copy the library as it stands at one moment, while others go on using it."""
+        check_output(Path(path), BACKUP, library=self.path, overwrite=overwrite)
         transfer.backup(self._database, Path(path), progress)
-        # A full disk is a reason to make a backup, and must not make it look failed.
-        with suppress(LibraryError), self._database.writing() as db:
-            audit.record(db, "backup made")
-
-    def refuse_as_output(self, path: Path) -> None:
-        """Raise `InputError` if writing to `path` would destroy a library that is in use."""
-        self._database.refuse_as_output(path)
 
     def log(self, limit: int | None = None) -> list[LogEntry]:
         """Newest first."""

@@ -13,12 +13,24 @@ from sigapp.evaluation.evaluating import Evaluation
 from sigapp.evaluation.figures import WriterFigures, worst_errors
 from sigapp.evaluation.protocol import Protocol
 from sigapp.evaluation.trials import Outcomes
-from sigapp.library.files import replacing
+from sigapp.library.files import write_file
 from sigapp.report.tables import Row, write_table
+from sigapp.workbench.outputs import Kind, beginning, check_output
 
 _WORST = 20
 _RUN_COLUMNS = ("engine", "references")
 _SCORE_COLUMNS = ("corpus", "writer", "file", "kind", "score", "log10_lr", "verdict", "flags")
+
+_CALIBRATION = Kind("calibration", beginning(r'\{\s*"engine": "[\w-]+",\s*"pipeline": '))
+_SUMMARY = Kind("evaluation", beginning(r'\[\s*\{\s*"sigapp": '))
+_TABLE = Kind("evaluation", beginning("engine,references,"))
+_PLOT = Kind(
+    "evaluation's plot",
+    lambda path: any(map(_SUMMARY.recognises, path.parent.glob("evaluation.json"))),
+)
+_FILES = {"evaluation.json": _SUMMARY, "scores.csv": _TABLE, "writers.csv": _TABLE} | {
+    f"{chart}{run}.png": _PLOT for chart in ("roc", "det", "tippett") for run in ("", "-*-*")
+}
 
 
 def make_folder(folder: Path) -> None:
@@ -26,6 +38,21 @@ def make_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"The folder {folder} cannot be made: {error.strerror}.") from error
+
+
+def prepare_folder(folder: Path, *, library: Path, overwrite: bool = False) -> None:
+    """Make it, and refuse it if `save_evaluations` would replace anything but its own files."""
+    make_folder(folder)
+    for pattern, kind in _FILES.items():
+        for path in folder.glob(pattern):
+            check_output(path, kind, library=library, overwrite=overwrite)
+
+
+def calibration_file(folder: Path, engine: str, *, library: Path, overwrite: bool = False) -> Path:
+    make_folder(folder)
+    path = folder / f"{engine}.json"
+    check_output(path, _CALIBRATION, library=library, overwrite=overwrite)
+    return path
 
 
 def save_evaluations(evaluations: Sequence[Evaluation], protocol: Protocol, folder: Path) -> None:
@@ -43,11 +70,6 @@ def save_evaluations(evaluations: Sequence[Evaluation], protocol: Protocol, fold
         for chart in (roc_chart(outcomes), det_chart(outcomes), tippett_chart(outcomes, each.band)):
             picture = chart_png(chart, f"{chart.name}: {each.title}")
             write_file(folder / f"{chart.name.lower()}{run}.png", picture)
-
-
-def write_file(path: Path, contents: bytes) -> None:
-    with replacing(path) as draft:
-        draft.write_bytes(contents)
 
 
 def summary(evaluation: Evaluation, protocol: Protocol) -> Row:

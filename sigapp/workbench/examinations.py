@@ -24,6 +24,7 @@ from sigapp.library.records import Examination, Filing, Finding, Item, Settings,
 from sigapp.progress import Progress, silent
 from sigapp.verdict.scale import Verdict
 from sigapp.workbench.loader import Conditions, Loader, engine_for, item_of, lift_again
+from sigapp.workbench.outputs import REPORT, check_output
 from sigapp.workbench.reading import read
 lazy from sigapp.imaging.ink import Signature
 lazy from sigapp.library import fingerprints
@@ -175,11 +176,11 @@ class Examinations:
             except InputError as error:
                 opinions.append(SecondOpinion(name, stored.get(name), None, str(error)))
                 continue
-            if name not in stored:
+            finding = stored.get(name) or _finding_of(result)
+            if name not in stored and self._database.live:
                 with self._database.writing() as db:
-                    finding = _finding_of(result)
-                    stored[name] = examinations.add_second_opinion(db, record.id, finding)
-            opinions.append(SecondOpinion(name, stored[name], result))
+                    finding = examinations.add_second_opinion(db, record.id, finding)
+            opinions.append(SecondOpinion(name, finding, result))
         return opinions
 
     def get(self, number: int) -> Examination:
@@ -227,7 +228,12 @@ class Examinations:
             return examinations.get(db, number)
 
     def report(
-        self, numbers: Sequence[int], path: str | os.PathLike[str], progress: Progress = silent
+        self,
+        numbers: Sequence[int],
+        path: str | os.PathLike[str],
+        progress: Progress = silent,
+        *,
+        overwrite: bool = False,
     ) -> None:
         """One PDF of these examinations, with every engine's opinion."""
 
@@ -235,7 +241,8 @@ class Examinations:
             progress("Writing the report", done, len(numbers))
             examined = self.reopen(number, progress)
             others = self.second_opinions(examined, progress)
-            record = self.get(number)
+            findings = tuple(other.finding for other in others if other.finding)
+            record = replace(examined.record, second_opinions=findings)
             with self._database.reading() as db:
                 stored = references.of(db, record.writer_id)
                 synthetic = writers.get(db, record.writer_id).synthetic
@@ -252,12 +259,14 @@ class Examinations:
                 synthetic=synthetic,
             )
 
-        self._database.refuse_as_output(Path(path))
-        write_report(Path(path), (dossier(*pair) for pair in enumerate(numbers)))
-        with self._database.writing() as db:
+        def log(db: sqlite3.Connection) -> None:
             for number in numbers:
                 writer_id = examinations.get(db, number).writer_id
                 audit.record(db, f"report written on examination {number}", writer_id)
+
+        check_output(Path(path), REPORT, library=self._database.path, overwrite=overwrite)
+        write_report(Path(path), (dossier(*pair) for pair in enumerate(numbers)))
+        self._database.note(log)
 
     def _attempts(self, writer_id: int, item: Item) -> list[Examination]:
         with self._database.reading() as db:

@@ -7,6 +7,7 @@ from sigapp.library import erasure, transfer, writers
 from sigapp.library.database import Database
 from sigapp.library.records import Erasure, WriterKey, WriterRecord
 from sigapp.workbench.loader import Loader
+from sigapp.workbench.outputs import EXPORT, check_output
 
 
 class Writers:
@@ -54,7 +55,10 @@ class Writers:
         finally:
             self._loader.forget()
 
-    def export(self, writer: WriterKey, path: str | os.PathLike[str]) -> None:
+    def export(
+        self, writer: WriterKey, path: str | os.PathLike[str], *, overwrite: bool = False
+    ) -> None:
+        check_output(Path(path), EXPORT, library=self._database.path, overwrite=overwrite)
         transfer.export_writer(self._database, writer, Path(path))
 
     def import_(self, path: str | os.PathLike[str], name: str | None = None) -> WriterRecord:

@@ -22,7 +22,7 @@ import numpy as np
 from sigapp.demo.synthetic import SyntheticWriter
 from sigapp.imaging.document import files_in
 from sigapp.library import fingerprints, references, writers
-from sigapp.library.database import connect, transaction
+from sigapp.library.connections import address, connect, transaction
 from sigapp.library.examinations import add as add_examination
 from sigapp.workbench import Workbench
 
@@ -67,7 +67,7 @@ def crowd(path, count, questioned):
         items = [reference.item for reference in bench.references.of(NAME)]
         examined = bench.examinations.examine(NAME, questioned)
     rng, drawn = np.random.default_rng(0), examined.result.fingerprint
-    with closing(connect(path)) as db, transaction(db):
+    with closing(connect(address(path))) as db, transaction(db):
         for number in range(1, count):
             writer_id = writers.create(db, f"Writer {number:05} Müller")
             for item in items:

@@ -21,7 +21,7 @@ from sigapp.imaging import network
 from sigapp.imaging.document import open_document
 from sigapp.imaging.locating.detector import area, shared_area
 from sigapp.imaging.reading import locate_page
-from sigapp.imaging.specimen_sheet import write_specimen_sheet
+from sigapp.workbench.specimen_sheet import write_specimen_sheet
 from training.locator_data import (
     boxes_in,
     corpus_writers,

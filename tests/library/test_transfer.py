@@ -34,7 +34,7 @@ def test_a_changed_export_or_a_whole_library_is_not_imported(bench, tmp_path):
     bench.backup(export)
     with pytest.raises(InputError, match="holds 2 writers"):
         bench.writers.import_(export)
-    bench.writers.export(BEN, export)
+    bench.writers.export(BEN, export, overwrite=True)
     with closing(sqlite3.connect(export, isolation_level=None)) as db:
         db.execute("UPDATE specimens SET source = 'passport'")
     with pytest.raises(InputError, match="fails its check"):

@@ -21,6 +21,7 @@ from sigapp.progress import Progress
 from sigapp.report.tables import write_table
 from sigapp.words import counted
 from sigapp.workbench import BatchResult
+from sigapp.workbench.outputs import RESULTS, check_output
 
 _FILTERS = {
     "All items": tuple(Kind),
@@ -176,7 +177,8 @@ class BatchWorkspace(Workspace):
         elif path := files.ask_destination(self, "Export", "Results.csv", "Tables (*.csv *.json)"):
 
             def export(_: Progress) -> None:
-                bench.refuse_as_output(path)
+                inputs = (one.item.file for one in results)
+                check_output(path, RESULTS, library=bench.path, inputs=inputs, overwrite=True)
                 extra = dict.fromkeys(name for one in results for name in one.item.extra)
                 write_table(path, (one.row() for one in results), list(extra))
 

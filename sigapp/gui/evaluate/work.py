@@ -20,7 +20,7 @@ lazy from sigapp.evaluation.evaluating import Evaluation, evaluate
 lazy from sigapp.evaluation.scoring import Study
 lazy from sigapp.verdict.calibration import shipped_calibration
 lazy from sigapp.workbench import Workbench
-lazy from sigapp.workbench.evaluating import save_evaluations
+lazy from sigapp.workbench.evaluating import prepare_folder, save_evaluations
 lazy from sigapp.workbench.loader import engine_for
 
 
@@ -78,7 +78,8 @@ def calibrate(
     return fitted
 
 
-def save(shown: Run, folder: Path) -> None:
+def save(bench: Workbench, shown: Run, folder: Path) -> None:
+    prepare_folder(folder, library=bench.path)
     save_evaluations([shown.evaluation], shown.study.protocol, folder)
 
 

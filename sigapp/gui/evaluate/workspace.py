@@ -185,7 +185,7 @@ class EvaluateWorkspace(Workspace):
         if shown and (folder := ask_folder(self, "Save the Results In")):
             message = f"Saved the figures, scores and plots in {folder}."
             self._saving.start(
-                lambda _: work.save(shown, folder),
+                lambda _: work.save(self.session.workbench, shown, folder),
                 lambda _: self.session.announced.emit(message),
                 "Saving the results",
             )

@@ -3,10 +3,12 @@
 import re
 from pathlib import Path
 
+from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from sigapp.errors import InputError
+from sigapp.library.files import write_file
+from sigapp.workbench.outputs import PICTURE, check_output
 lazy from sigapp.imaging.document import SUFFIXES
 
 _EXPORT_SCALE = 2
@@ -35,7 +37,10 @@ def ask_folder(parent: QWidget, title: str) -> Path | None:
 
 
 def ask_destination(parent: QWidget, title: str, suggestion: str, kinds: str) -> Path | None:
-    """Where to save. `suggestion` is a file name with its suffix, and may hold users' text."""
+    """Where to save. `suggestion` is a file name with its suffix, and may hold users' text.
+
+    The dialog asks before it gives the name of an existing file, which stands for `overwrite`.
+    """
     dialog = QFileDialog(parent, title, "", kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     suggestion = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", suggestion)
@@ -57,5 +62,7 @@ def save_picture(widget: QWidget, path: Path) -> None:
     image.setDevicePixelRatio(_EXPORT_SCALE)
     image.fill(widget.palette().window().color())
     widget.render(image)
-    if not image.save(str(path)):
-        raise InputError(f"{path.name} could not be written; choose another folder or name.")
+    check_output(path, PICTURE, overwrite=True)
+    png = QBuffer()
+    image.save(png, "PNG")  # type: ignore[call-overload]  # the hints ask for bytes, Qt for text
+    write_file(path, bytes(png.data().data()))

@@ -11,7 +11,7 @@ from sigapp.imaging.document import open_document
 from sigapp.imaging.locating.search import search
 from sigapp.imaging.page import Page
 from sigapp.imaging.reading import locate
-from sigapp.imaging.specimen_sheet import write_specimen_sheet
+from sigapp.workbench.specimen_sheet import write_specimen_sheet
 
 MARGIN = 30  # of paper round a synthetic signature
 

@@ -1,0 +1,102 @@
+"""What an output may replace. Every use case that writes a file asks here before it starts."""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from sigapp.errors import InputError, WouldReplace
+from sigapp.library.connections import COMPANIONS, beside
+
+_HEAD = 4096  # bytes
+_TAIL = 1 << 20  # typst ends a PDF with its title, and an index of its objects
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of output, and how to tell that sigapp wrote a file as one."""
+
+    name: str
+    recognises: Callable[[Path], bool] = lambda _: False
+
+
+def beginning(pattern: str) -> Callable[[Path], bool]:
+    """Recognises a text file by its first lines."""
+
+    def recognises(path: Path) -> bool:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            return re.match(pattern, file.read(_HEAD)) is not None
+
+    return recognises
+
+
+def typeset(title: str) -> Callable[[Path], bool]:
+    """Recognises one of our PDFs, unless someone has since signed or annotated it."""
+
+    def recognises(path: Path) -> bool:
+        with path.open("rb") as file:
+            file.seek(max(path.stat().st_size - _TAIL, 0))
+            tail = file.read()
+        ours = re.search(rb"/Title ?\(%b\)\s*/Creator ?\(Typst" % title.encode(), tail)
+        return ours is not None and tail.count(b"%%EOF") == 1
+
+    return recognises
+
+
+REPORT = Kind("report", typeset("Signature examination report"))
+SHEET = Kind("specimen sheet", typeset("Specimen signatures"))
+RESULTS = Kind(
+    "table of results", beginning(r'examination,file,page,|\[\n\{"(examination|file)": ')
+)
+# An earlier one holds a state that cannot be made again.
+BACKUP, EXPORT = Kind("backup"), Kind("export")
+PICTURE = Kind("picture")
+
+
+def check_output(
+    path: Path,
+    kind: Kind,
+    *,
+    library: Path | None = None,
+    inputs: Iterable[Path] = (),
+    overwrite: bool = False,
+) -> None:
+    """Raise `InputError` unless `path` can be written, and nothing of value would be lost.
+
+    An output replaces only an earlier one of its kind. Any other file needs `overwrite`. A library
+    in use, or one of the `inputs`, is never replaced.
+    """
+    try:
+        _refuse_libraries(path, library)
+        if not path.resolve().parent.is_dir():
+            raise InputError(f"{path} cannot be written: there is no such folder.")
+        if not os.access(path.resolve().parent, os.W_OK):
+            raise InputError(f"{path} cannot be written: its folder is read-only.")
+        if not path.exists():
+            return
+        if not path.is_file():
+            raise InputError(f"{path} cannot be written: it is a folder or a device.")
+        if any(same_file(path, one) for one in inputs):
+            raise InputError(f"{path} is one of the inputs; choose another file.")
+        if not (overwrite or not path.stat().st_size or kind.recognises(path)):
+            what = "exists" if kind in (BACKUP, EXPORT) else f"is not an earlier {kind.name}"
+            raise WouldReplace(f"{path} {what}; choose another name.")
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from error
+
+
+def same_file(one: Path, other: Path) -> bool:
+    """By any name or link, and also if neither exists yet."""
+    try:
+        return one.samefile(other)
+    except OSError, ValueError:
+        return not one.exists() and os.path.realpath(one) == os.path.realpath(other)
+
+
+def _refuse_libraries(path: Path, library: Path | None) -> None:
+    if library and any(same_file(path, beside(library, end)) for end in ("", *COMPANIONS)):
+        raise InputError(f"{path} is the library itself; choose another file.")
+    main = re.sub(f"({'|'.join(COMPANIONS)})$", "", str(path.resolve()))
+    if beside(Path(main), "-wal").exists():
+        raise InputError(f"{path} is a library in use; choose another file.")
