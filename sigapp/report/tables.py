@@ -1,4 +1,4 @@
-"""Results as CSV and JSON, written a row at a time."""
+"""Results as CSV, JSON and Excel workbooks, written a row at a time."""
 
 import csv
 import io
@@ -7,7 +7,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
+
+lazy import xlsxwriter
 
 from sigapp.library.columns import storable
 from sigapp.library.files import replacing
@@ -21,7 +23,8 @@ RESULT_COLUMNS = (
 )
 COLUMNS = (*RESULT_COLUMNS, "wording", "error", "case", "exhibit")
 
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+# A spreadsheet set to another separator starts a new cell after ; or a tab, even inside quotes.
+_BEFORE_A_FORMULA = re.compile(r"""^(?=[\t\r])|(?:^|(?<=[;\t\r\n]))(?=[\s"]*+[=+\-@＝＋－＠])""")
 _NUMBER = re.compile(r"[+-]\d[\d.,]*")
 
 
@@ -86,17 +89,51 @@ class JsonTable:
         self._stream.write("\n]\n" if self._separator else "]\n")
 
 
-Table = CsvTable | JsonTable
+class WorkbookTable:
+    """One sheet, in which text is stored as text and so needs no apostrophe."""
+
+    def __init__(self, stream: BinaryIO, columns: Sequence[str]) -> None:
+        # Otherwise the rows would pass through the system's temporary folder.
+        self._book = xlsxwriter.Workbook(stream, {"in_memory": True})
+        self._sheet, self._columns, self._rows = self._book.add_worksheet(), columns, 0
+        self._sheet.freeze_panes(1, 0)
+        self._sheet.set_row(0, None, self._book.add_format({"bold": True}))
+        self.add(dict(zip(columns, columns, strict=True)))
+
+    def add(self, row: Row) -> None:
+        for index, column in enumerate(self._columns):
+            value = _flat(row.get(column))
+            if isinstance(value, int | float):
+                self._sheet.write(self._rows, index, value)
+            elif value:
+                text = storable(str(value))
+                text += " " * text.endswith("</r>")  # or XlsxWriter would take it for markup
+                self._sheet.write_string(self._rows, index, text)
+        self._rows += 1
+
+    def finish(self) -> None:
+        self._sheet.autofit(300)
+        self._book.close()
+
+
+Table = CsvTable | JsonTable | WorkbookTable
 
 
 @contextmanager
 def table_file(path: Path, columns: Sequence[str]) -> Iterator[Table]:
-    """CSV, or JSON if the name ends so. The file appears when the block has succeeded."""
-    as_json = path.suffix.lower() == ".json"
+    """CSV, unless the name ends in .json or .xlsx. The file appears when the block succeeds."""
+    suffix = path.suffix.lower()
     # Excel takes a CSV file for UTF-8 only if it begins with the byte order mark.
-    encoding = "utf-8" if as_json else "utf-8-sig"
-    with replacing(path) as file, io.TextIOWrapper(file, encoding, newline="") as stream:
-        table = JsonTable(stream) if as_json else CsvTable(stream, columns)
+    encoding = "utf-8" if suffix == ".json" else "utf-8-sig"
+    with replacing(path) as file, io.TextIOWrapper(file, encoding, newline="") as text:
+        table: Table
+        match suffix:
+            case ".xlsx":
+                table = WorkbookTable(file, columns)
+            case ".json":
+                table = JsonTable(text)
+            case _:
+                table = CsvTable(text, columns)
         yield table
         table.finish()
 
@@ -112,11 +149,13 @@ def write_table(
             table.add(row)
 
 
+def _flat(value: object) -> object:
+    return " ".join(map(str, value)) if isinstance(value, list) else value
+
+
 def _cell(value: object) -> object:
     """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
-    if isinstance(value, list):
-        value = " ".join(map(str, value))
-    if not isinstance(value, str):
+    value = _flat(value)
+    if not isinstance(value, str) or _NUMBER.fullmatch(value):
         return value
-    risky = _FORMULA.match(value) and not _NUMBER.fullmatch(value)
-    return storable(f"'{value}" if risky else value)
+    return storable(_BEFORE_A_FORMULA.sub("'", value))

@@ -4,8 +4,8 @@ import csv
 import io
 import os
 import re
-import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -13,25 +13,46 @@ from sigapp.errors import InputError
 from sigapp.imaging.region import Box
 from sigapp.library.records import Filing
 from sigapp.report.tables import COLUMNS
+from sigapp.report.workbook import is_workbook, read_workbook
 from sigapp.workbench.batch import BatchItem
+from sigapp.workbench.paths import find_file
+lazy from sigapp.imaging.document import SUFFIXES
 
-_REQUIRED = {"file", "writer"}
-_KNOWN = _REQUIRED | {"page", "box", "case", "exhibit"}
+MAX_BYTES = 50_000_000
+MAX_LINES = 1_000_000
 _TITLE_ROWS = 50  # how far down the header may lie
+_NUMBERED = "(no|nr|num|number|id|ref|reference)?"
+_HEADINGS = {  # without case, spaces or punctuation
+    "file": "file(name|path)?|path",
+    "writer": "writer(s?name)?",
+    "page": "page(no|nr|num|number)?",
+    "box": "box",
+    "case": f"case{_NUMBERED}",
+    "exhibit": f"exhibit{_NUMBERED}",
+}
+_REQUIRED = ("file", "writer")
+
+type _Rows = Callable[[], Iterable[tuple[int, list[str] | None]]]
+"""Gives each row after its line number; None for one whose quotes do not pair up."""
 
 
 def read_manifest(path: str | os.PathLike[str], encoding: str = "utf-8-sig") -> Manifest:
-    try:
-        return Manifest(Path(path), Path(path).read_text(encoding))
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
-    except LookupError as error:
-        raise InputError(f"There is no encoding named '{encoding}'.") from error
-    except UnicodeError as error:
-        raise InputError(
-            f"{path} is not {encoding.removesuffix('-sig').upper()} text: save it as "
-            "'CSV UTF-8', or name its encoding with --encoding, such as cp1252 or utf-16."
-        ) from error
+    """A CSV file, or the sheet of an .xlsx workbook that has the columns."""
+    path = Path(path)
+    data = _read(path)
+    if is_workbook(data):
+        sheets = read_workbook(data, str(path)).items()
+        readings: dict[str, _Rows] = {name: partial(enumerate, rows, 1) for name, rows in sheets}
+    else:
+        lines = _lines(path, data, encoding)
+        readings = {mark: partial(_csv_rows, lines, mark) for mark in ",;\t|"}
+    headers = {key: header for key, rows in readings.items() if (header := _find_header(rows))}
+    if not headers:
+        raise InputError(f"{path} has no header row with the columns 'file' and 'writer'.")
+    first, *others = headers
+    if others and is_workbook(data):
+        raise InputError(f"{path} has items on the sheets '{first}' and '{others[0]}': keep one.")
+    return Manifest(path, readings[first], *headers[first])
 
 
 def parse_box(text: str) -> Box:
@@ -41,17 +62,19 @@ def parse_box(text: str) -> Box:
 
 
 class Manifest:
-    """The items of a CSV file, parsed as they are asked for. A bad row becomes a bad item."""
+    """The items of a table, parsed as they are asked for. A bad row becomes a bad item."""
 
-    def __init__(self, path: Path, text: str) -> None:
-        self.path, self._text = path, text
-        self._delimiter, self._header_line, header = self._find_header()
-        self._header = _folded(header)
-        if repeated := [name for name in sorted(_KNOWN) if self._header.count(name) > 1]:
-            raise InputError(f"{path} has more than one '{repeated[0]}' column.")
+    def __init__(self, path: Path, rows: _Rows, header_line: int, header: list[str]) -> None:
+        self.path, self._rows = path, rows
+        self._header_line, self._header = header_line, _folded(header)
+        self._columns: dict[str, int] = {}
+        for name, (index, *further) in _known_columns(header).items():
+            if further:
+                raise InputError(f"{path} has more than one '{name}' column.")
+            self._columns[name] = index
         self._extra: dict[str, int] = {}
         for index, name in enumerate(header):
-            if self._header[index] not in _KNOWN and (name or self._is_filled(index)):
+            if index not in self._columns.values() and (name or self._is_filled(index)):
                 name = name or f"column {index + 1}"
                 while name in COLUMNS or name in self._extra:
                     name = f"input_{name}"
@@ -64,29 +87,8 @@ class Manifest:
     def __iter__(self) -> Iterator[BatchItem]:
         return (self._item(line, cells) for line, cells in self._body())
 
-    def _rows(self, delimiter: str) -> Iterator[tuple[int, list[str] | None]]:
-        """Each row after its line number; None for one whose quotes do not pair up."""
-        lines, line = io.StringIO(self._text).readlines(), 0
-        while line < len(lines):
-            start, rest = line, islice(lines, line, None)
-            reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
-            try:
-                for cells in reader:
-                    yield line + 1, [cell.strip() for cell in cells]
-                    line = start + reader.line_num
-            except csv.Error:
-                line += 1  # an open quote must not swallow the rows after it
-                yield line, None
-
-    def _find_header(self) -> tuple[str, int, list[str]]:
-        for delimiter in ",;\t|":
-            for line, cells in islice(self._rows(delimiter), _TITLE_ROWS):
-                if cells and set(_folded(cells)) >= _REQUIRED:
-                    return delimiter, line, cells
-        raise InputError(f"{self.path} has no header row with the columns 'file' and 'writer'.")
-
     def _body(self) -> Iterator[tuple[int, list[str] | None]]:
-        for line, cells in self._rows(self._delimiter):
+        for line, cells in self._rows():
             wanted = cells is None or (any(cells) and _folded(cells) != self._header)
             if line > self._header_line and wanted:
                 yield line, cells
@@ -94,38 +96,106 @@ class Manifest:
     def _is_filled(self, index: int) -> bool:
         return any(any(cells[index : index + 1]) for _, cells in self._body() if cells)
 
-    def _resolve(self, cell: str) -> Path:
-        """Windows writes backslashes, and macOS keeps accents apart from their letters."""
-        name = cell.replace("\\", "/")
-        spellings = [name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)]
-        paths = [self.path.parent / spelling for spelling in dict.fromkeys(spellings)]
-        return next(filter(os.path.exists, paths), paths[0])
-
     def _item(self, line: int, row: list[str] | None) -> BatchItem:
         cells = (row or []) + [""] * len(self._header)
-        named = dict(zip(self._header, cells, strict=False))
-        page, box, problem = None, None, ""
+        named = dict.fromkeys(_HEADINGS, "") | {n: cells[i] for n, i in self._columns.items()}
+        file, page, box, problem = self.path.parent / named["file"], None, None, ""
         try:
             if row is None:
                 raise InputError("its quotation marks do not pair up")
             if any(cells[len(self._header) :]):
                 raise InputError("it has more cells than the header; put a box in quotes")
-            if missing := [name for name in sorted(_REQUIRED) if not named[name]]:
+            if missing := [name for name in _REQUIRED if not named[name]]:
                 raise InputError(f"it names no {missing[0]}")
-            page = _parse_page(named["page"]) if named.get("page") else None
-            box = parse_box(named["box"]) if named.get("box") else None
+            file = find_file(named["file"], self.path.parent)
+            page = _parse_page(named["page"]) if named["page"] else None
+            box = parse_box(named["box"]) if named["box"] else None
         except InputError as error:
             problem = f"Line {line} of {self.path} cannot be used: {error}."
         return BatchItem(
-            file=self._resolve(named["file"]),
+            file=file,
             writer=named["writer"],
             page=page,
             box=box,
-            filing=Filing(named.get("case", ""), named.get("exhibit", "")),
+            filing=Filing(named["case"], named["exhibit"]),
             extra={name: cells[index] for name, index in self._extra.items()},
             problem=problem,
             label=named["file"],
         )
+
+
+def _read(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{path} is too large: a manifest may have {MAX_BYTES // 10**6} MB.")
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{path} is an .xls workbook, or has a password: save it as plain .xlsx.")
+    return data
+
+
+def _lines(path: Path, data: bytes, encoding: str) -> list[str]:
+    try:
+        lines = list(islice(io.TextIOWrapper(io.BytesIO(data), encoding), MAX_LINES + 1))
+    except LookupError as error:
+        raise InputError(f"There is no encoding named '{encoding}'.") from error
+    except UnicodeError as error:
+        raise InputError(
+            f"{path} is not {encoding.removesuffix('-sig').upper()} text: save it as "
+            "'CSV UTF-8', or name its encoding with --encoding, such as cp1252 or utf-16."
+        ) from error
+    if len(lines) > MAX_LINES:
+        raise InputError(f"{path} is too long: a manifest may have {MAX_LINES:,} lines.")
+    return lines
+
+
+def _csv_rows(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str] | None]]:
+    done = 0
+    while done < len(lines):
+        rest = (lines[index] for index in range(done, len(lines)))
+        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            cells = [cell.strip() for cell in next(reader)]
+        except csv.Error:
+            cells = None
+        # An open quote must not swallow the rows after it, even if another one closes it.
+        further = lines[done + 1 : done + reader.line_num]
+        if cells is None or any(_is_a_row(line, delimiter, len(cells)) for line in further):
+            yield done + 1, None
+            done += 1
+        else:
+            yield done + 1, cells
+            done += reader.line_num
+
+
+def _is_a_row(line: str, delimiter: str, width: int) -> bool:
+    """As opposed to a further line of a long cell, such as an address."""
+    cells = [cell.strip().strip('"').lower() for cell in line.split(delimiter)]
+    return len(cells) >= width and any(cell.endswith(SUFFIXES) for cell in cells)
+
+
+def _find_header(rows: _Rows) -> tuple[int, list[str]] | None:
+    for line, cells in islice(rows(), _TITLE_ROWS):
+        if cells and _known_columns(cells).keys() >= {*_REQUIRED}:
+            return line, cells
+    return None
+
+
+def _known_columns(header: list[str]) -> dict[str, list[int]]:
+    """Of "Case No" and "Case Ref", neither is the case, as it could be either."""
+    names = _folded(header)
+    keys = [re.sub(r"[\W_]", "", name) for name in names]
+    found = {}
+    for name, pattern in _HEADINGS.items():
+        alike = [index for index, key in enumerate(keys) if re.fullmatch(pattern, key)]
+        if name in names:
+            found[name] = [index for index in alike if names[index] == name]
+        elif len(alike) == 1:
+            found[name] = alike
+    return found
 
 
 def _folded(cells: list[str]) -> list[str]:

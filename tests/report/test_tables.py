@@ -4,6 +4,7 @@ import json
 import pytest
 
 from sigapp.report.tables import write_table
+from sigapp.report.workbook import read_workbook
 
 
 def test_cells_that_start_like_a_formula_stay_text_and_numbers_stay_numbers(tmp_path):
@@ -31,3 +32,17 @@ def test_an_interrupted_table_leaves_the_earlier_file(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         write_table(path, rows())
     assert (path.read_text(), list(tmp_path.iterdir())) == ("earlier", [path])
+
+
+@pytest.mark.parametrize("mark", ";\r\n\t")
+def test_a_formula_stays_text_where_a_spreadsheet_might_start_a_new_cell(tmp_path, mark):
+    write_table(tmp_path / "t.csv", [{"a": f"x{mark}=1+1", "b": "y-z"}], columns="ab")
+    with (tmp_path / "t.csv").open(encoding="utf-8-sig", newline="") as stream:
+        assert list(csv.reader(stream)) == [["a", "b"], [f"x{mark}'=1+1", "y-z"]]
+
+
+def test_a_workbook_keeps_text_as_text(tmp_path):
+    row = {"a": "=1+1", "b": -1.5, "c": "007", "d": [1, 2], "e": None, "f": "<r>x</r>"}
+    write_table(tmp_path / "t.XLSX", [row], columns=list(row))
+    (rows,) = read_workbook((tmp_path / "t.XLSX").read_bytes(), "t").values()
+    assert rows == [list(row), ["=1+1", "-1.5", "007", "1 2", "", "<r>x</r>"]]

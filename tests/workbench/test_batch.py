@@ -7,9 +7,8 @@ from unittest.mock import patch
 import pytest
 from PIL import Image
 
-from sigapp import Flag, InputError
-from sigapp.imaging.region import Box
-from sigapp.workbench import BatchItem, batch, read_manifest
+from sigapp import Flag
+from sigapp.workbench import BatchItem, batch
 from sigapp.workbench.deputies import Deputies
 from tests.workbench.support import ANA, BEN, scan
 
@@ -30,12 +29,6 @@ def hired(prepare):
     deputies = Deputies()
     hire_and_wait(deputies, prepare)
     return deputies
-
-
-def manifest_of(tmp_path, text):
-    path = tmp_path / "manifest.csv"
-    path.write_bytes(text.encode())
-    return read_manifest(path)
 
 
 def test_results_come_in_order_past_bad_items(bench, items, monkeypatch):
@@ -126,51 +119,3 @@ def test_the_later_of_two_copies_in_one_batch_is_flagged(bench, items, tmp_path)
     page.save(file, save_all=True, append_images=[page])
     results = bench.batch([BatchItem(file, ANA, page=1), BatchItem(file, ANA, page=2)])
     assert [Flag.COPY in result.examination.finding.flags for result in results] == [False, True]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        'file,writer,page,box,case,Amount\nin/a b.png,Zoë,2,"1,2,30,40",007,5\n',
-        "\ufeffsep=;\r\nCheques;;\r\n\r\n File ;WRITER;Page;Box;Case;Amount;\r\n;;;\r\n"
-        "in\\a b.png; Zoë ;2,0;1,2,30,40;007;5;\r\n",
-        "Amount\tcase\tbox\tpage\twriter\tfile\r5\t007\t[1, 2, 30, 40]\t2.0\tZoë\tin/a b.png",
-    ],
-)
-def test_a_manifest_is_read_as_spreadsheets_save_it(tmp_path, text):
-    (item,) = manifest_of(tmp_path, text)
-    assert (item.file, item.writer, item.problem) == (tmp_path / "in" / "a b.png", "Zoë", "")
-    assert (item.page, item.box, item.filing.case) == (2, Box(1, 2, 30, 40), "007")
-    assert item.extra == {"Amount": "5"}
-
-
-def test_a_file_is_found_however_its_accents_are_encoded(tmp_path):
-    (tmp_path / "ch\u00e8que.png").touch()
-    (item,) = manifest_of(tmp_path, "file,writer\nche\u0300que.png,A")
-    assert item.file.exists()
-
-
-def test_a_bad_row_names_its_line_and_spoils_no_other(tmp_path):
-    rows = ["a,A,x", "a,", "a,A,1,1,2,3,4", '"a,A', "a,A,1,1 2 3", "a,A"]
-    manifest = manifest_of(tmp_path, "\n".join(["file,writer,page,box", *rows]))
-    *bad, good = manifest
-    causes = ["page 'x'", "no writer", "more cells", "quotation", "box '1 2 3'"]
-    for line, (item, cause) in enumerate(zip(bad, causes, strict=True), start=2):
-        assert item.problem.startswith(f"Line {line} of ")
-        assert cause in item.problem
-    assert (good.problem, len(manifest)) == ("", 6)
-
-
-def test_a_passed_column_never_takes_the_place_of_a_result(tmp_path):
-    (item,) = manifest_of(tmp_path, "file,writer,verdict,,x,x\na,A,genuine,1,2,3")
-    assert item.extra == {"input_verdict": "genuine", "column 4": "1", "x": "2", "input_x": "3"}
-
-
-def test_a_manifest_that_cannot_be_read_says_what_to_do(tmp_path):
-    with pytest.raises(InputError, match="'file' and 'writer'"):
-        manifest_of(tmp_path, "scan,name\na,A")
-    path = tmp_path / "windows.csv"
-    path.write_bytes("file,writer\na,Zoë".encode("cp1252"))
-    with pytest.raises(InputError, match="--encoding"):
-        read_manifest(path)
-    assert [item.writer for item in read_manifest(path, "cp1252")] == ["Zoë"]

@@ -10,7 +10,7 @@ from sigapp.imaging.document import files_in
 from sigapp.progress import Progress
 from sigapp.workbench import BatchItem, BatchResult, Manifest, Workbench, read_manifest
 
-MANIFEST_SUFFIXES = (".csv", ".tsv", ".txt")
+MANIFEST_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
 
 
 @dataclass(frozen=True)

@@ -174,7 +174,9 @@ class BatchWorkspace(Workspace):
         results, bench = list(self.queue.results), self.session.workbench
         if any(self.session.conceals(one.examination) for one in results if one.examination):
             self.banner.show_notice("In blind mode, record an opinion on each item first.")
-        elif path := files.ask_destination(self, "Export", "Results.csv", "Tables (*.csv *.json)"):
+        elif path := files.ask_destination(
+            self, "Export", "Results.csv", "Tables (*.csv *.xlsx *.json)"
+        ):
 
             def export(_: Progress) -> None:
                 inputs = (one.item.file for one in results)
