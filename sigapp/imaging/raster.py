@@ -3,10 +3,12 @@
 import io
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
+from numbers import Real
+from typing import Any
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, PngImagePlugin, TiffImagePlugin, UnidentifiedImageError
@@ -14,8 +16,9 @@ lazy import pillow_heif
 
 from sigapp.arrays import Pixels
 from sigapp.errors import InputError
+from sigapp.imaging.damage import jpeg_is_whole, tiff_is_whole
 from sigapp.imaging.ink import Medium
-from sigapp.imaging.page import MAX_PAGES, MAX_PIXELS, Page, check_pixels
+from sigapp.imaging.page import LOWEST_REAL_DPI, MAX_PAGES, MAX_PIXELS, Page, check_pixels
 
 # Pillow's own guard would refuse A4 at 1200 dpi; `check_pixels` takes its place.
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
@@ -26,7 +29,6 @@ warnings.filterwarnings("ignore", category=UserWarning, module="PIL.TiffImagePlu
 # Pillow knows more formats, some of which it hands to other programs.
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "PPM")
 _MEDIUM_KEY = "sigapp-medium"
-_LOWEST_REAL_DPI = 97  # below lie the defaults that programs write when they do not know
 _HIGHEST_REAL_DPI = 10_000
 _LARGE = 20_000_000  # pixels from which a second copy in memory matters
 _MOST_STRETCH = 4.5  # a fax has up to 408 x 98 dpi
@@ -43,14 +45,26 @@ class RasterReader:
     def read(self, number: int) -> Page:
         with _decoding(self._name):
             self._image.seek(self._frames[number - 1])
+            check_pixels(self._name, *self._image.size)
+            if not self._is_whole():
+                raise InputError(f"{self._name} is damaged or cut short: part of it is missing.")
+            is_turned = self._image.getexif().get(ExifTags.Base.Orientation, 1) != 1
             try:
                 return page_of(self._image, self._name, number)
             finally:
-                if math.prod(self._image.size) > _LARGE:  # let go of Pillow's copy of the pixels
+                # Let go of Pillow's copy of the pixels, or get back the tag that loading dropped.
+                if is_turned or math.prod(self._image.size) > _LARGE:
                     self._image = Image.open(io.BytesIO(self._data))
 
     def preview(self, number: int, size: int) -> Pixels:
         return shrunk(self.read(number), size)
+
+    def _is_whole(self) -> bool:
+        if isinstance(self._image, TiffImagePlugin.TiffImageFile):
+            return tiff_is_whole(self._image, self._data)
+        if self._image.format == "PNG":
+            Image.open(io.BytesIO(self._data)).verify()  # decoding ignores the checksums
+        return self._image.format not in ("JPEG", "MPO") or jpeg_is_whole(self._data)
 
 
 def open_raster(data: bytes, name: str) -> RasterReader | None:
@@ -77,17 +91,19 @@ def page_of(image: Image.Image, name: str, number: int = 1) -> Page:
         raise InputError(f"{name} has no pixels.")
     with _decoding(name):
         # Read the tag first: loading a TIFF turns it upright and drops the tag.
-        sideways = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+        sideways = _is_sideways(image)
         image.load()
-        dpi = _dpi(image)
+        across, down, is_known = _resolution(image)
         medium = Medium.SCREEN if image.info.get(_MEDIUM_KEY) == Medium.SCREEN else Medium.PAPER
         negative = _has_deep_white_at_zero(image)
         if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
             image = ImageOps.exif_transpose(image)
         pixels = _eight_bit(image)
-    if dpi and sideways:
-        dpi = dpi[1], dpi[0]
-    return Page(number, ~pixels if negative else pixels, dpi, medium, name)
+    if sideways:
+        across, down = down, across
+    dpi = (across, down) if is_known else None
+    aspect = None if is_known or across == down else across / down
+    return Page(number, ~pixels if negative else pixels, dpi, medium, name, aspect=aspect)
 
 
 def image_of(array: np.ndarray, name: str) -> Image.Image:
@@ -106,13 +122,14 @@ def png_of(page: Page) -> bytes:
     text = PngImagePlugin.PngInfo()
     text.add_text(_MEDIUM_KEY, page.medium)
     file = io.BytesIO()
-    Image.fromarray(page.pixels).save(file, "PNG", pnginfo=text, dpi=page.dpi, compress_level=3)
+    dpi = (10 * page.aspect, 10) if page.aspect else page.dpi  # too low to be taken for real
+    Image.fromarray(page.pixels).save(file, "PNG", pnginfo=text, dpi=dpi, compress_level=3)
     return file.getvalue()
 
 
 def shrunk(page: Page, size: int) -> Pixels:
     image = Image.fromarray(page.pixels)
-    across, down = page.dpi or (1, 1)
+    across, down = page.pixel_height, 1
     finer = max(across, down)
     width, height = image.width * finer / across, image.height * finer / down
     scale = min(size / max(width, height), 1)
@@ -159,22 +176,44 @@ def _page_frames(image: Image.Image) -> list[int]:
     return list(range(MAX_PAGES + 1))  # enough to be refused
 
 
-def _dpi(image: Image.Image) -> tuple[float, float] | None:
+def _is_sideways(image: Image.Image) -> bool:
+    is_tiff = isinstance(image, TiffImagePlugin.TiffImageFile)
+    if is_tiff and image.width != image.getexif().get(ExifTags.Base.ImageWidth, image.width):
+        return True  # the caller may have loaded it
+    return image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+
+
+def _resolution(image: Image.Image) -> tuple[float, float, bool]:
+    """Across and down, and whether these are dots per inch or only give the pixels' shape."""
     if ExifTags.Base.ExposureTime in image.getexif().get_ifd(ExifTags.IFD.Exif):
-        return None  # a camera cannot know how large the page was
+        return 1, 1, False  # a camera cannot know how large the page was
+    for across, down, per_inch in _stated_resolutions(image):
+        coarser, finer = np.sort([across, down])  # a tag of 0/0 sorts last, and fails below
+        if not 0 < finer <= _MOST_STRETCH * coarser:
+            continue
+        if LOWEST_REAL_DPI <= finer * per_inch <= _HIGHEST_REAL_DPI:
+            # PNG counts in metres: 300 comes back as 299.9994.
+            return round(across * per_inch, 1), round(down * per_inch, 1), True
+        if finer > (1.1 if per_inch else 1.02) * coarser:  # a screen's dpi is seldom quite square
+            return across, down, False
+    return 1, 1, False
+
+
+def _stated_resolutions(image: Image.Image) -> Iterator[tuple[float, float, float]]:
+    """Each pair that the file states, with its unit's count to the inch, or 0 if it has none."""
+    tags: Mapping[int, Any] = image.getexif()
     if isinstance(image, TiffImagePlugin.TiffImageFile):
-        # `info` keeps an earlier page's value when this page has none.
-        tags = image.tag_v2
-        per_inch = {2: 1.0, 3: 2.54}.get(tags.get(TiffImagePlugin.RESOLUTION_UNIT, 2), 0.0)
-        across = float(tags.get(TiffImagePlugin.X_RESOLUTION, 0)) * per_inch
-        down = float(tags.get(TiffImagePlugin.Y_RESOLUTION, 0)) * per_inch
-    else:
-        across, down = (float(value) for value in image.info.get("dpi", (0, 0)))
-    coarser, finer = np.sort([across, down])  # a tag of 0/0 sorts last, and fails below
-    is_default = finer < _LOWEST_REAL_DPI and finer < 1.1 * coarser
-    if is_default or not 1 < finer <= min(_MOST_STRETCH * coarser, _HIGHEST_REAL_DPI):
-        return None
-    return round(across, 1), round(down, 1)  # PNG counts in metres: 300 comes back as 299.9994
+        tags = image.tag_v2  # `info` keeps an earlier page's value when this page has none
+    elif "jfif_density" in image.info:
+        across, down = image.info["jfif_density"]
+        yield across, down, {1: 1, 2: 2.54}.get(image.info["jfif_unit"], 0)
+    elif image.format not in ("JPEG", "MPO"):  # whose "dpi" is then EXIF's first number, twice
+        across, down = image.info.get("dpi") or image.info.get("aspect") or (0, 0)
+        yield float(across), float(down), "dpi" in image.info
+    pair = tags.get(ExifTags.Base.XResolution), tags.get(ExifTags.Base.YResolution)
+    if isinstance(pair[0], Real) and isinstance(pair[1], Real):
+        unit = tags.get(ExifTags.Base.ResolutionUnit, 2)
+        yield float(pair[0]), float(pair[1]), {2: 1, 3: 2.54}.get(unit, 0)
 
 
 def _has_deep_white_at_zero(image: Image.Image) -> bool:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from sigapp.errors import InputError
+from sigapp.imaging.close_up import lift_closely, medium_of, search_closely
 from sigapp.imaging.document import Document, Source, open_document
 from sigapp.imaging.ink import Signature
 from sigapp.imaging.lifting.lift import lift
-from sigapp.imaging.locating.search import search
 from sigapp.imaging.region import Box, Edit, Region
 from sigapp.progress import Progress, silent
 
@@ -33,7 +33,7 @@ def locate(source: Source, progress: Progress = silent) -> list[Region]:
 
 def locate_page(document: Document, number: int) -> list[Region]:
     """The signatures on one page, best first."""
-    found = search(document.page(number))
+    found = search_closely(document.page(number))
     return [Region(number, *box, confidence, document) for box, confidence in found]
 
 
@@ -91,8 +91,10 @@ def _in_reading_order(regions: Sequence[Region]) -> list[Region]:
 
 def _lifted(document: Document, number: int, box: Box, edits: Sequence[Edit]) -> Signature:
     page = document.page(number)
-    ink = lift(page, box, tuple(edits))
-    return Signature(ink, document.name, document.sha256, number, box, tuple(edits), page.medium)
+    ink = lift_closely(page, box, tuple(edits))
+    return Signature(
+        ink, document.name, document.sha256, number, box, tuple(edits), medium_of(ink, page)
+    )
 
 
 def _no_signature(document: Document, page: int | None) -> InputError:

@@ -1,5 +1,6 @@
 """Places on a page. Coordinates are the upright page's stored pixels, 300 dpi for a PDF."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,6 +10,14 @@ class Box(NamedTuple):
     y: int
     width: int
     height: int
+
+    @classmethod
+    def between(cls, corners: Iterable[Iterable[float]]) -> Box:
+        """From two opposite corners, to the nearest pixel."""
+        (left, right), (top, bottom) = (
+            sorted(map(round, ends)) for ends in zip(*corners, strict=True)
+        )
+        return cls(left, top, right - left, bottom - top)
 
     @property
     def slices(self) -> tuple[slice, slice]:

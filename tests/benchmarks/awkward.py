@@ -18,13 +18,16 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("engine", nargs="?", default="strokes")
     options = parser.parse_args()
-    references = files_in([options.data / "corpora" / "cedar" / "012" / "genuine"])[:12]
-    writer = sigapp.enroll(references, engine=options.engine)
-    clean = writer.verify(options.data / "awkward" / "clean.png")
-    print(f"clean.png: {clean.verdict}, score {clean.score:.3f}, ratio {clean.log10_lr:.2f}")
+    for folder, person in (("awkward", "012"), ("field", "021")):
+        references = files_in([options.data / "corpora" / "cedar" / person / "genuine"])[:12]
+        measure(sigapp.enroll(references, engine=options.engine), options.data / folder)
 
-    for kind in ("resaved", "spoiled", "unusable"):
-        files, right = files_in([options.data / "awkward" / kind]), 0
+
+def measure(writer, folder):
+    clean = writer.verify(folder / "clean.png")
+    print(f"{folder.name}: {clean.verdict}, score {clean.score:.3f}, ratio {clean.log10_lr:.2f}")
+    for kind in sorted(path.name for path in folder.iterdir() if path.is_dir()):
+        files, right = files_in([folder / kind]), 0
         for path in files:
             try:
                 result = writer.verify(path)
@@ -34,10 +37,10 @@ def main():
                 continue
             if kind == "resaved":
                 right += abs(result.log10_lr - clean.log10_lr) <= TOLERANCE
-            elif kind == "spoiled":
+            elif kind != "unusable":
                 right += result.verdict == clean.verdict
             figures = f"score {result.score:7.3f}  ratio {result.log10_lr:5.2f}"
-            print(f"  {path.name:24}{result.verdict:13}{figures}", *sorted(result.flags))
+            print(f"  {path.name:28}{result.verdict:13}{figures}", *sorted(result.flags))
         print(f"{kind}: {right} of {len(files)} right")
 
 

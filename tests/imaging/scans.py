@@ -63,6 +63,15 @@ def saved(image, kind, **options):
     return file.getvalue()
 
 
+def fax_strip(ink, compression="group4", **options):
+    """The coded rows of a picture, without a file round them."""
+    data = saved(
+        Image.fromarray(ink), "TIFF", compression=compression, strip_size=1 << 30, **options
+    )
+    tags = Image.open(io.BytesIO(data)).tag_v2
+    return data[tags[273][0] :][: tags[279][0]]
+
+
 def lifted(source, box=None, edits=()):
     return lift(open_document(source).page(1), box, edits)
 

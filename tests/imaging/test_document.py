@@ -12,7 +12,8 @@ from sigapp import InputError, Region
 from sigapp.imaging import document, raster
 from sigapp.imaging.document import Document, files_in, open_document, pad_png
 from sigapp.imaging.ink import Medium
-from tests.imaging.scans import saved, signature
+from sigapp.imaging.reading import read_signature
+from tests.imaging.scans import assert_is_the_signature, saved, signature
 
 GREY = signature(scale=0.4).convert("L")
 LEVELS = np.asarray(GREY)
@@ -216,3 +217,39 @@ def test_folders_expand_to_their_documents_in_natural_order(tmp_path):
     (tmp_path / "none").mkdir()
     with pytest.raises(InputError, match="none holds no images"):
         files_in([tmp_path / "none"])
+
+
+@pytest.mark.parametrize("square", [False, True])
+def test_a_sideways_tiff_is_the_same_each_time_it_is_read(square):
+    image = GREY.resize((99, 99)) if square else GREY
+    reader = raster.open_raster(saved(image, "TIFF", tiffinfo={274: 6}, dpi=(200, 400)), "f")
+    assert [reader.read(1).dpi for _ in range(3)] == [(400, 200)] * 3
+
+
+def test_a_sideways_tiff_that_the_caller_has_loaded_keeps_its_resolutions():
+    image = Image.open(io.BytesIO(saved(GREY, "TIFF", tiffinfo={274: 6}, dpi=(200, 400))))
+    assert [open_document(image).page(1).dpi for _ in range(2)] == [(400, 200)] * 2
+
+
+def oblong(kind):
+    """Twice as many pixels across as down, stated as a ratio with no unit."""
+    image, exif = signature().resize((1600, 400)), Image.Exif()
+    exif.update({282: 2, 283: 1, 296: 1})
+    if kind == "PNG":
+        body = b"pHYs" + struct.pack(">IIB", 2, 1, 0)
+        data = saved(image, "PNG")
+        return data[:33] + struct.pack(">I13sI", 9, body, zlib.crc32(body)) + data[33:]
+    if kind == "JFIF":
+        data = saved(image, "JPEG")
+        return data[:13] + struct.pack(">BHH", 0, 2, 1) + data[18:]
+    return saved(image, "JPEG" if kind == "EXIF" else kind, exif=exif)
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JFIF", "EXIF", "TIFF"])
+def test_oblong_pixels_are_made_square_when_their_ratio_has_no_unit(kind):
+    opened = Document.from_bytes(oblong(kind), "oblong")
+    assert (opened.page(1).dpi, opened.page(1).pixel_height) == (None, 2)
+    assert page_from(raster.png_of(opened.page(1))).pixel_height == pytest.approx(2, 0.01)
+    ink = read_signature(opened).ink
+    assert_is_the_signature(ink, scale=(2, 1))
+    assert (ink.to_page[0, 0] / ink.to_page[1, 1], ink.dpi) == (pytest.approx(2, 0.01), None)

@@ -1,13 +1,25 @@
+import base64
 import zlib
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from sigapp import InputError
 from sigapp.imaging.document import Document
 from sigapp.imaging.ink import Medium
 from sigapp.imaging.lifting.lift import lift
-from tests.imaging.scans import SIZE, assert_is_the_signature, on_page, saved, signature
+from sigapp.imaging.reading import locate, read_signature
+from sigapp.imaging.region import Box, Edit
+from tests.imaging.scans import (
+    SIZE,
+    assert_is_the_signature,
+    fax_strip,
+    lifted,
+    on_page,
+    saved,
+    signature,
+)
 
 
 def pdf(page=b"", objects=(), trailer=b"", size=b"288 144", copies=1):
@@ -42,6 +54,24 @@ def grey_image(levels, entries=b"", size=SIZE):
 
 PLACING = b"/Contents 4 0 R/Resources<</XObject<</S 5 0 R>>>>"
 PLACE = stream(b"192 0 0 96 24 24 cm /S Do")
+LEVELS = np.asarray(signature().convert("L"))
+
+
+def read(data, box=None, edits=()):
+    document = Document.from_bytes(data, "scan.pdf")
+    return read_signature(document, box=box or document.page(1).box, edits=edits)
+
+
+def placed(levels, width, height, page=b""):
+    """A page of that many points, which the picture fills."""
+    size, picture = b"%.3f %.3f" % (width, height), grey_image(levels, size=levels.shape[::-1])
+    content = stream(b"%.3f 0 0 %.3f 0 0 cm /S Do" % (width, height))
+    return pdf(PLACING + page, [content, picture], size=size)
+
+
+def encoded(data, entries):
+    head = b"/Subtype/Image/Width 800/Height 400/ColorSpace/DeviceGray/BitsPerComponent "
+    return pdf(PLACING, [PLACE, stream(data, head + entries)])
 
 
 @pytest.mark.parametrize("dpi", [150, 300, 600])
@@ -60,15 +90,24 @@ def test_a_signature_placed_as_a_transparent_image():
     assert_is_the_signature(lift(page), shift=(100, 100))
 
 
+def ink_annotation(points):
+    path = " ".join(f"{value:.1f}" for value in points.flat).encode()
+    return b"<</Subtype/Ink/Rect[0 0 288 144]/C[0 0 .5]/F 4/InkList[[%s]]>>" % path
+
+
 def test_a_signature_drawn_as_an_annotation_was_made_on_a_screen():
     t = np.linspace(0, 25, 200)
-    path = " ".join(
-        f"{v:.1f}" for v in np.c_[60 + 6 * t + 12 * np.sin(t), 70 + 20 * np.cos(t)].flat
-    )
-    drawn = b"<</Subtype/Ink/Rect[40 40 240 100]/C[0 0 .5]/F 4/InkList[[%s]]>>" % path.encode()
-    page = Document.from_bytes(pdf(b"/Annots[4 0 R]", [drawn]), "drawn.pdf").page(1)
-    assert page.medium == Medium.SCREEN
-    assert np.ptp(on_page(lift(page))[:, 1]) == pytest.approx(40 * 300 / 72, abs=5)
+    drawn = ink_annotation(np.c_[60 + 6 * t + 12 * np.sin(t), 70 + 20 * np.cos(t)])
+    found = read(pdf(b"/Annots[4 0 R]", [drawn]))
+    assert found.medium == Medium.SCREEN
+    assert np.ptp(on_page(found.ink)[:, 1]) == pytest.approx(40 * 300 / 72, abs=5)
+
+
+def test_a_ring_drawn_round_a_scanned_signature_leaves_it_one_on_paper():
+    t = np.linspace(0, 6.3, 60)
+    ring = ink_annotation(np.c_[140 + 135 * np.sin(t), 72 + 70 * np.cos(t)])
+    data = pdf(PLACING + b"/Annots[6 0 R]", [PLACE, grey_image(LEVELS), ring])
+    assert read(data, Box(200, 170, 620, 240)).medium == Medium.PAPER
 
 
 def test_a_turned_page_comes_upright():
@@ -107,6 +146,92 @@ def test_a_coarse_picture_is_known_for_one_even_inside_a_form(turn):
     form = b"/Subtype/Form/BBox[0 0 288 144]/Resources<</XObject<</S 6 0 R>>>>"
     objects = [stream(b"2 0 0 2 0 0 cm /S Do"), stream(b"96 0 0 48 12 12 cm /S Do", form)]
     data = pdf(PLACING + turn, [*objects, grey_image(coarse, size=coarse.size)])
-    page = Document.from_bytes(data, "placed.pdf").page(1)
-    assert lift(page).enlargement == pytest.approx(2.5, abs=0.01)
-    assert page.enlargement(5, 5) == 1
+    assert read(data).ink.enlargement == pytest.approx(2.5, abs=0.01)
+
+
+@pytest.mark.parametrize("kind", [b"/Stamp", b"/Widget/FT/Sig/T(a)", b"/Widget/FT/Btn/Ff 65536"])
+def test_a_picture_in_a_stamp_or_a_field_is_seen_as_it_is_without_an_acroform(kind):
+    coarse = signature(scale=0.4).convert("L")
+    field = b"<</Subtype%s/F 4/Rect[24 24 216 120]/AP<</N 5 0 R>>>>" % kind
+    form = b"/Subtype/Form/BBox[0 0 1 1]/Resources<</XObject<</S 6 0 R>>>>"
+    objects = [field, stream(b"/S Do", form), grey_image(coarse, size=coarse.size)]
+    ink = read(pdf(b"/Annots[4 0 R]", objects)).ink
+    assert_is_the_signature(ink, shift=(100, 100), tolerance=0.05)
+    assert ink.enlargement == pytest.approx(2.5, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("width", "height"), [(96, 48), (192, 96), (800, 400), (384, 96), (250, 96), (192, 170)]
+)
+def test_ink_comes_from_a_pictures_own_pixels_however_it_is_placed(width, height):
+    ink = read(placed(LEVELS, width, height)).ink
+    assert np.array_equal(ink.density, lifted(LEVELS).density)
+    assert_is_the_signature(ink, scale=np.array([width, height]) / (192, 96))
+
+
+def test_a_brush_stroke_on_the_page_reaches_the_picture():
+    edit = Edit(True, 500, ((1400, 200),))
+    whole, erased = (read(placed(LEVELS, 384, 96), edits=edits).ink for edits in ((), [edit]))
+    assert on_page(erased)[:, 0].max() < 1000 < on_page(whole)[:, 0].max()
+
+
+@pytest.mark.parametrize("dpi", [(204, 98), (300, 150), (300, 600)])
+def test_a_scanners_oblong_pixels_are_not_taken_for_a_stretched_picture(dpi):
+    size = np.rint(np.multiply(SIZE, dpi) / 300).astype(int).tolist()
+    scan = np.asarray(Image.fromarray(LEVELS).resize(size, Image.Resampling.BOX))
+    across, down = np.ptp(read(placed(scan, 192, 96)).ink.centre_line, axis=0)
+    assert across / down == pytest.approx(np.divide(*np.ptp(lifted(LEVELS).centre_line, 0)), 0.05)
+
+
+def test_a_fine_mask_is_not_read_at_the_resolution_of_its_colour():
+    colour = grey_image(np.zeros((100, 200), np.uint8), b"/SMask 6 0 R", size=(200, 100))
+    ink = read(pdf(PLACING, [PLACE, colour, grey_image(~LEVELS)])).ink
+    assert_is_the_signature(ink, shift=(100, 100))
+    assert ink.enlargement == 1
+
+
+def test_a_600_dpi_page_placed_at_72_dpi_is_read_in_its_own_pixels():
+    page = Image.new("L", (4960, 7016), 255)
+    page.paste(signature(scale=2), (2400, 5000))
+    document = Document.from_bytes(saved(page, "PDF"), "scan.pdf")
+    assert (document.page(1).box[2:], document.page(1).dpi) == (page.size, None)
+    (region,) = locate(document)
+    assert_is_the_signature(read_signature(region).ink, scale=2, shift=(2400, 5000))
+
+
+def test_a_page_has_the_size_that_its_unit_gives_it():
+    page = Document.from_bytes(placed(LEVELS, 19.2, 9.6, b"/UserUnit 10"), "unit.pdf").page(1)
+    assert np.array_equal(page.pixels, LEVELS)
+
+
+def test_a_portfolio_is_named_as_one():
+    data = pdf().replace(b"/Type/Catalog", b"/Collection<<>>")
+    with pytest.raises(InputError, match="is a PDF portfolio"):
+        Document.from_bytes(data, "all.pdf")
+
+
+JPEG = saved(Image.fromarray(LEVELS), "JPEG")
+
+
+@pytest.mark.parametrize(
+    ("data", "entries"),
+    [
+        (LEVELS.tobytes(), b"8"),
+        (zlib.compress(LEVELS), b"8/Filter/FlateDecode"),
+        (JPEG, b"8/Filter/DCTDecode"),
+        (base64.a85encode(JPEG) + b"~>", b"8/Filter[/ASCII85Decode/DCTDecode]"),
+        (saved(Image.fromarray(LEVELS), "JPEG2000"), b"8/Filter/JPXDecode"),
+        (fax_strip(LEVELS < 128), b"1/Filter/CCITTFaxDecode/DecodeParms<</K -1/Columns 800>>"),
+    ],
+    ids=["raw", "Flate", "JPEG", "JPEG as text", "JPEG 2000", "fax"],
+)
+def test_a_picture_that_is_cut_short_is_refused(data, entries):
+    assert_is_the_signature(read(encoded(data, entries)).ink, shift=(100, 100))
+    with pytest.raises(InputError, match="cut short: part of page 1 is missing"):
+        read(encoded(data[: len(data) * 2 // 3], entries))
+
+
+def test_a_mask_that_is_cut_short_is_refused():
+    objects = [PLACE, grey_image(LEVELS * 0, b"/SMask 6 0 R"), grey_image(~LEVELS[:200])]
+    with pytest.raises(InputError, match="cut short"):
+        read(pdf(PLACING, objects))

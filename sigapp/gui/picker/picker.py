@@ -134,7 +134,7 @@ class Picker(QWidget):
 
         def read(_: Progress) -> tuple[Picture, float]:
             page = document.page(number)
-            return Picture.of(page.pixels), page.dpi[0] / page.dpi[1] if page.dpi else 1.0
+            return Picture.of(page.pixels), page.pixel_height
 
         self._page_job.start(read, lambda shown: self.view.show_page(*shown))
 
