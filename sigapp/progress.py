@@ -2,20 +2,26 @@
 
 import atexit
 import gc
+import os
+import signal
+import sys
 import threading
+import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
 
-lazy from joblib import Parallel, delayed
+lazy from joblib import Parallel, cpu_count, delayed
 lazy from threadpoolctl import ThreadpoolController
+
+from sigapp.errors import Cancelled
 
 Progress = Callable[[str, int, int], None]
 """Called with (activity, done, total). It stops the work by raising `Cancelled`."""
 
-
+_MOST_PROCESSES = 8  # each takes some 200 MB
 _worker = threading.local()
 
 
@@ -41,17 +47,32 @@ def in_parallel[Item, Outcome](
         yield outcome
 
 
+def in_processes[Item, Outcome](
+    work: Callable[[Item], Outcome], items: Sequence[Item]
+) -> Generator[Outcome]:
+    """Like `in_parallel`, for long jobs, on which threads wait too much for each other.
+
+    `work`, the items and the outcomes must pickle. Raises `BrokenExecutor` if a process dies.
+    """
+    pool = Parallel(
+        n_jobs=min(cpu_count(), _MOST_PROCESSES),
+        batch_size=1,
+        return_as="generator",
+        max_nbytes=None,  # or large arrays would pass through the temporary folder
+        idle_worker_timeout=10,
+        initializer=_follow,
+        initargs=(os.getpid(),),
+    )
+    with _abandoning():
+        with _ctrl_c_deferred():
+            outcomes = pool(delayed(_alone)(work, item) for item in items)
+        yield from outcomes
+
+
 def collect_garbage_rarely() -> None:
     """Or a fifth of a short process goes on searching the imported modules for garbage."""
     gc.set_threshold(30_000)
     atexit.register(gc.freeze)
-
-
-@contextmanager
-def on_one_core() -> Iterator[None]:
-    """Keep this thread's work to one core, since other processes have the rest."""
-    with _serially(), _native_pools().limit(limits=1, user_api="blas"):
-        yield
 
 
 @contextmanager
@@ -70,14 +91,61 @@ def _native_pools() -> Any:
 
 def _on_threads[Item, Outcome](
     work: Callable[[Item], Outcome], items: Sequence[Item]
-) -> Iterator[Outcome]:
+) -> Generator[Outcome]:
+    underway, wanted = set[threading.Event](), True
+
     def run(item: Item) -> Outcome:
-        with _serially():
-            return work(item)
+        underway.add(ended := threading.Event())
+        try:
+            if not wanted:
+                raise Cancelled
+            return _alone(work, item)
+        finally:
+            ended.set()
+            underway.remove(ended)
 
     # Threads inside each matrix product would only fight these for the cores.
-    with _native_pools().limit(limits=1, user_api="blas"), warnings.catch_warnings():
-        # joblib warns of the unfinished tasks that cancelling is meant to leave.
-        warnings.filterwarnings("ignore", message=".*tasks", module="joblib")
+    with _native_pools().limit(limits=1, user_api="blas"), _abandoning():
         pool = Parallel(n_jobs=-1, backend="threading", batch_size=1, return_as="generator")
-        yield from pool(delayed(run)(item) for item in items)
+        try:
+            yield from pool(delayed(run)(item) for item in items)
+        finally:  # joblib leaves its threads running, and exiting then can abort the process
+            wanted = False
+            for ended in underway.copy():
+                ended.wait()
+
+
+@contextmanager
+def _abandoning() -> Iterator[None]:
+    """joblib warns of the unfinished tasks that cancelling is meant to leave."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", message=".*tasks", module="joblib")
+        yield
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """Processes started meanwhile inherit this, or they would each print a traceback."""
+    with ExitStack() as afterwards:
+        if sys.platform != "win32":
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            afterwards.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
+
+
+def _alone[Item, Outcome](work: Callable[[Item], Outcome], item: Item) -> Outcome:
+    with _serially():
+        return work(item)
+
+
+def _follow(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end with it even if it is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+    collect_garbage_rarely()

@@ -4,7 +4,9 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
+from sigapp.cli.stopping import stoppable
 from sigapp.errors import InputError, WouldReplace
 from sigapp.progress import collect_garbage_rarely
 lazy from sigapp.cli.app import app as commands
@@ -20,8 +22,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
         encoding = None if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
 
-    try:
-        commands(arguments, prog_name="sigapp")
-    except (InputError, OSError) as error:  # the latter, say, when the output fills the disk
-        warn(f"{error} Or give --overwrite." if isinstance(error, WouldReplace) else str(error))
-        sys.exit(1)
+    with stoppable():
+        try:
+            commands(arguments, prog_name="sigapp")
+        except (InputError, OSError) as error:  # the latter, say, when the output fills the disk
+            warn(f"{error} Or give --overwrite." if isinstance(error, WouldReplace) else str(error))
+            sys.exit(1)
+        finally:
+            with suppress(OSError):
+                sys.stdout.flush()

@@ -13,6 +13,7 @@ import typer
 lazy from rich import console, progress
 lazy from rich.cells import cell_len
 
+from sigapp.cli.stopping import stop_if_asked
 from sigapp.engines import ENGINES
 from sigapp.errors import InputError
 from sigapp.progress import Progress
@@ -83,10 +84,12 @@ def open_workbench(library: Path | None, *, existing: bool = False) -> Workbench
 
 def say(text: str) -> None:
     """Print as it is: no name is ever markup, or an instruction to the terminal."""
+    stop_if_asked()
     print(text.translate(_CONTROLS), flush=True)
 
 
 def warn(text: str) -> None:
+    stop_if_asked()
     print(text.translate(_CONTROLS), file=sys.stderr, flush=True)
 
 
@@ -112,7 +115,13 @@ def progress_bar(*, kernels: bool = True) -> Iterator[Progress]:
     with ExitStack() as stack:
         if kernels:
             stack.enter_context(announce_compiling())
-        yield stack.enter_context(_bar()) if sys.stderr.isatty() else _occasional_lines()
+        show = stack.enter_context(_bar()) if sys.stderr.isatty() else _occasional_lines()
+
+        def report(activity: str, done: int, total: int) -> None:
+            stop_if_asked()
+            show(activity, done, total)
+
+        yield report
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from sigapp.errors import InputError
 from sigapp.gui import memory
 from sigapp.gui.jobs import Job, explain
+from sigapp.gui.restoring import restore_dialog
 from sigapp.gui.theme import theme
 from sigapp.gui.warm_up import warm_up
 from sigapp.gui.widgets import files
@@ -19,22 +20,23 @@ from sigapp.gui.widgets.basic import label
 from sigapp.gui.widgets.dialog import Dialog
 from sigapp.gui.window import MainWindow
 from sigapp.gui.writer_commands import LIBRARY_KINDS
-from sigapp.workbench import Workbench
+from sigapp.workbench import Workbench, library_path
 
 # Qt calls into Python many times a frame, and each call waits this long for a busy thread.
 _SWITCH_INTERVAL = 0.0005
 _HOUSEKEEPING_MS = 200
+_RESTORE = 2  # a dialog's answer, after Qt's own two
 
 
-def run(library_path: Path | None, demo_folder: Path | None) -> int:
+def run(library: Path | None, demo_folder: Path | None) -> int:
     application = create_application()
-    bench = _open_library(library_path)
+    for request in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(request, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
+    bench = _open_library(library)
     if bench is None:
         return 1
     window = MainWindow(bench, demo_folder)
     sys.excepthook = lambda kind, error, trace: window.show_error(explain(error))
-    for request in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(request, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
     window.show()
     start_warm_up(window)
     status = application.exec()
@@ -79,15 +81,26 @@ def start_warm_up(window: MainWindow) -> None:
     job.start(warm_up, lambda _: None)
 
 
-def _open_library(path: Path | None) -> Workbench | None:
+def _open_library(named: Path | None) -> Workbench | None:
     """Someone who started from a desktop icon has no terminal in which to read the refusal."""
-    while True:
+    path: Path | None = library_path(named)
+    while path:
         try:
             return Workbench(path)
         except InputError as error:
             print(error, file=sys.stderr)
-            dialog = Dialog(None, "sigapp", label(str(error), wrap=True))
-            dialog.offer("Open Another Library…", dialog.accept)
-            path = files.ask_file(None, "Open Library", LIBRARY_KINDS) if dialog.exec() else None
-            if path is None:
-                return None
+            path = _way_out(path, str(error))
+    return None
+
+
+def _way_out(path: Path, problem: str) -> Path | None:
+    """The library to try next."""
+    dialog = Dialog(None, "sigapp", label(problem, wrap=True))
+    dialog.offer("Restore a Backup…", lambda: dialog.done(_RESTORE))
+    dialog.offer("Open Another Library…", dialog.accept)
+    answer = dialog.exec()
+    if answer != _RESTORE:
+        return files.ask_file(None, "Open Library", LIBRARY_KINDS) if answer else None
+    if restoring := restore_dialog(None, path):
+        restoring.exec()
+    return path

@@ -2,22 +2,26 @@
 
 import ctypes
 import os
+import socket
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 _PACKAGES = (
-    "libegl1 libgl1 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 "
-    "libxcb-keysyms1 libxcb-shape0"
+    "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 "
+    "libxcb-icccm4 libxcb-keysyms1 libxcb-shape0"
 )
 _COMMANDS = "The commands need no window: see 'sigapp --help'."
 
 
 def display_problem() -> str | None:
-    """What stands in the way and what to do about it, or None."""
+    """What stands in the way and what to do about it, or None. It may point Qt at X."""
     if sys.platform != "linux":
         return None
-    platform, display = os.environ.get("QT_QPA_PLATFORM"), os.environ.get("DISPLAY")
-    uses_x = platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY"))
+    platform, display = os.environ.get("QT_QPA_PLATFORM") or "wayland", os.environ.get("DISPLAY")
+    if platform.startswith("wayland") and not _wayland_answers():
+        platform = os.environ["QT_QPA_PLATFORM"] = "xcb"
+    uses_x = platform == "xcb"
     if uses_x and not display:
         return f"There is no display. Run sigapp on a desktop, or through 'ssh -X'. {_COMMANDS}"
     try:
@@ -35,6 +39,16 @@ def display_problem() -> str | None:
             f"run: sudo apt install {_PACKAGES}"
         )
     return None if connected else f"The display '{display}' does not answer. {_COMMANDS}"
+
+
+def _wayland_answers() -> bool:
+    """`WAYLAND_DISPLAY` outlives its desktop, as in a terminal that was attached again."""
+    name = os.environ.get("WAYLAND_DISPLAY")
+    with socket.socket(socket.AF_UNIX) as probe, suppress(OSError):
+        if name:
+            probe.connect(str(Path(os.environ.get("XDG_RUNTIME_DIR", ""), name)))
+            return True
+    return False
 
 
 def _connects() -> bool:

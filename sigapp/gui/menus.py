@@ -48,6 +48,7 @@ class Menus:
         library.addSeparator()
         add(library, "&Check…", self._on(library_commands.check))
         add(library, "&Back Up…", self._on(library_commands.back_up))
+        add(library, "Re&store a Backup…", window.restore_backup)
         add(library, "&Audit Log…", self._on(library_commands.show_log))
         add(
             help_menu, "How to &Read a Result", partial(help_pages.show_reading_guide, window), "F1"

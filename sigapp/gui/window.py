@@ -12,6 +12,7 @@ from sigapp.assets import resource
 from sigapp.gui import jobs, memory, workspaces
 from sigapp.gui.library_view import LibraryView
 from sigapp.gui.menus import Menus
+from sigapp.gui.restoring import restore_dialog
 from sigapp.gui.session import Session
 from sigapp.gui.settings_dialog import SettingsDialog
 from sigapp.gui.theme import theme
@@ -90,6 +91,18 @@ class MainWindow(QMainWindow):
     def open_library(self, path: Path) -> None:
         self._switch(lambda _: Workbench(path), None, "Opening the library")
 
+    def restore_backup(self) -> None:
+        bench = self.view.session.workbench
+
+        def let_go() -> None:
+            self.view.setEnabled(False)
+            self._cancel_work()
+            bench.close()
+
+        if dialog := restore_dialog(self, bench.path, let_go):
+            dialog.finished.connect(lambda: self.view.isEnabled() or self.open_library(bench.path))
+            dialog.open()
+
     def start_demo(self) -> None:
         """In a scratch library, so that no synthetic writer ever enters a real one."""
         self._scratch.append(TemporaryDirectory(prefix="sigapp-demo-", ignore_cleanup_errors=True))
@@ -147,12 +160,15 @@ class MainWindow(QMainWindow):
         def opened(bench: Workbench) -> None:
             memory.remember_splitters(self.view)
             old = self.view.session.workbench
-            for job in self.view.findChildren(jobs.Job):
-                job.cancel()
+            self._cancel_work()
             self._install(bench, demo_folder)
             jobs.Job(self).start(lambda _: old.close(), lambda _: None)
 
         self._opening.start(open_, opened, activity)
+
+    def _cancel_work(self) -> None:
+        for job in self.view.findChildren(jobs.Job):
+            job.cancel()
 
     def _install(self, bench: Workbench, demo_folder: Path | None) -> None:
         session = Session(bench)

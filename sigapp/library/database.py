@@ -66,7 +66,7 @@ class Database:
                 yield db
             with suppress(OSError, sqlite3.OperationalError):  # or else after a later write
                 if beside(self.path, "-wal").stat().st_size > _LONG_JOURNAL:
-                    with locks.held(READING, alone=True, wait=False):
+                    with locks.held(READING, alone=True, wait=0):
                         db.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
     def note(self, write: Callable[[sqlite3.Connection], object]) -> None:

@@ -6,9 +6,13 @@ import sqlite3
 from sigapp.errors import InputError
 
 
+def holds(db: sqlite3.Connection, sha256: str) -> bool:
+    return bool(db.execute("SELECT 1 FROM documents WHERE sha256 = ?", [sha256]).fetchone())
+
+
 def store(db: sqlite3.Connection, sha256: str, data: bytes) -> None:
     # Asking first spares SQLite a copy of a large file for each of its signatures.
-    if not db.execute("SELECT 1 FROM documents WHERE sha256 = ?", [sha256]).fetchone():
+    if not holds(db, sha256):
         db.execute("INSERT INTO documents (sha256, data) VALUES (?, ?)", [sha256, data])
 
 

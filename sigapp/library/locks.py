@@ -41,9 +41,9 @@ class Locks:
     def __init__(self, path: Path, *, writable: bool) -> None:
         self.file = path.open("r+b" if writable else "rb", buffering=0)
 
-    def take(self, span: Span, *, alone: bool = False, wait: bool = True) -> None:
-        """Raises `TimeoutError` if another holder stays in the way."""
-        deadline = time.monotonic() + PATIENCE * wait
+    def take(self, span: Span, *, alone: bool = False, wait: float | None = None) -> None:
+        """Raises `TimeoutError` if another holder stays in the way for `wait` seconds."""
+        deadline = time.monotonic() + (PATIENCE if wait is None else wait)
         while not self._set(span, "F_WRLCK" if alone else "F_RDLCK"):
             if time.monotonic() >= deadline:
                 raise TimeoutError
@@ -53,7 +53,7 @@ class Locks:
         self._set(span, "F_UNLCK")
 
     @contextmanager
-    def held(self, span: Span, *, alone: bool = False, wait: bool = True) -> Iterator[None]:
+    def held(self, span: Span, *, alone: bool = False, wait: float | None = None) -> Iterator[None]:
         self.take(span, alone=alone, wait=wait)
         try:
             yield

@@ -16,6 +16,8 @@ from sigapp.library.locks import CONNECTED, OPEN, Locks
 from sigapp.progress import Progress, silent
 from sigapp.words import counted
 
+_PATIENCE = 3.0  # seconds, for work that has just been cancelled to let go
+
 
 @dataclass(frozen=True)
 class CheckedBackup:
@@ -72,7 +74,7 @@ def _hold_alone(library: Path, held: ExitStack) -> None:
     try:
         locks = held.enter_context(closing(Locks(library, writable=True)))
         for span in (OPEN, CONNECTED):
-            locks.take(span, alone=True, wait=False)
+            locks.take(span, alone=True, wait=_PATIENCE)
     except TimeoutError:
         raise LibraryError(f"{library} is open in another program; close that first.") from None
     except OSError as error:

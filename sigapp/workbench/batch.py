@@ -2,22 +2,27 @@
 
 from __future__ import annotations  # or dataclasses would load the lazy imports
 
+import hashlib
+import os
+import sqlite3
+import sys
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import closing, suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from functools import lru_cache, partial
-from itertools import chain, islice
+from itertools import batched, chain
 from pathlib import Path
 
 from sigapp.engines import get_engine
 from sigapp.errors import InputError
 from sigapp.flags import Flag
 from sigapp.imaging.region import Box
-from sigapp.library import examinations
+from sigapp.library import documents, examinations
 from sigapp.library.database import Database, LibraryError
 from sigapp.library.records import Examination, Filing, WriterKey
-from sigapp.progress import in_parallel
+from sigapp.progress import in_parallel, in_processes
 from sigapp.report.tables import Row, examination_row
 from sigapp.workbench.examinations import Compared, Examinations
 from sigapp.workbench.loader import Conditions, Loader, digest, engine_for
@@ -25,10 +30,10 @@ from sigapp.workbench.reading import read
 lazy from sigapp.imaging.document import Document, open_document
 lazy from sigapp.imaging.reading import SeveralSignatures
 lazy from sigapp.verdict.calibration import pipeline_of, shipped_calibration
-lazy from sigapp.workbench.deputies import Deputies
 
-_WINDOW = 256  # items that are sorted by writer at once, which bounds the memory
-_WORTH_DEPUTIES = 200  # items; fewer are done before another process has started up
+_WINDOW = 1024  # items that are sorted by writer at once, which bounds the memory
+_WORTH_PROCESSES = 200  # items; fewer are done before a process has started up
+_SHARE = 32  # items that a process takes at once
 _ABOUT_THE_REFERENCES = {Flag.DUPLICATE_REFERENCE, Flag.OUTLIER_REFERENCE}
 
 
@@ -84,7 +89,6 @@ class _Outcome:
 
     task: _Task
     compared: Sequence[Compared] = ()
-    original: bytes = b""
     job: str | None = None
     stored: Sequence[Examination] = ()
     error: str = ""
@@ -103,49 +107,40 @@ class Batch:
 
     def run(self, items: Iterable[BatchItem]) -> Generator[BatchResult]:
         ready, due = {}, 1
-        with closing(self._outcomes(self._tasks(items))) as outcomes:
+        with closing(self._outcomes(items)) as outcomes:
             for outcome in outcomes:
                 ready[outcome.task.number] = self._finish(outcome)
                 while due in ready:
                     yield from ready.pop(due)
                     due += 1
 
-    def _tasks(self, items: Iterable[BatchItem]) -> Iterator[_Task]:
+    def _outcomes(self, items: Iterable[BatchItem]) -> Generator[_Outcome]:
         """Within a window each writer's items go together, so that their model is loaded once."""
-        numbered = enumerate(items, start=1)
-        while window := list(islice(numbered, _WINDOW)):
+        for window in batched(enumerate(items, start=1), _WINDOW, strict=False):
             groups: dict[WriterKey, list[_Task]] = {}
             for number, item in window:
                 groups.setdefault(item.writer, []).append(_Task(number, item, self._request(item)))
-            yield from chain(*groups.values())
+            tasks = list(chain(*groups.values()))
+            # joblib cannot start processes from the desktop bundle, which has no interpreter.
+            if len(tasks) < _WORTH_PROCESSES or getattr(sys, "frozen", False):
+                yield from in_parallel(self.attempt, tasks)
+            else:
+                yield from self._in_processes(tasks)
 
-    def _outcomes(self, tasks: Iterator[_Task]) -> Generator[_Outcome]:
-        first = list(islice(tasks, _WORTH_DEPUTIES))
-        if len(first) < _WORTH_DEPUTIES:
-            yield from in_parallel(self.attempt, first)
-            return
-        deputies: Deputies[_Task, _Outcome] = Deputies()
-        with closing(deputies):
-            deputies.hire(
-                partial(_deputy, self._database.path.absolute(), self._engine, self._resume)
-            )
-            for outcome in deputies.share(self.attempt, chain(first, tasks)):
-                yield self._with_its_file(outcome)
-
-    def _with_its_file(self, outcome: _Outcome) -> _Outcome:
-        """A deputy does not send the file back, as it could be a PDF of hundreds of pages."""
-        if outcome.original or not outcome.compared:
-            return outcome
-        with suppress(InputError):
-            document = self._open(outcome.task.item.file)
-            if document.sha256 == outcome.compared[0].item.sha256:
-                return replace(outcome, original=document.data)
-        return self.attempt(outcome.task)  # the file has changed meanwhile
+    def _in_processes(self, tasks: Sequence[_Task]) -> Generator[_Outcome]:
+        yield self.attempt(tasks[0])  # compiles the kernels, once for all the processes
+        work = partial(_attempt_all, self._database.path.absolute(), self._engine, self._resume)
+        shares, done = in_processes(work, list(batched(tasks[1:], _SHARE, strict=False))), 1
+        with suppress(BrokenExecutor), closing(shares):  # then the threads do what is left
+            for outcomes in shares:
+                done += len(outcomes)
+                yield from outcomes
+        yield from in_parallel(self.attempt, tasks[done:])
 
     def _request(self, item: BatchItem) -> str:
         """Names what is asked for. A row that is repeated asks for a further examination."""
         asked = digest(
-            str(item.file.absolute()), item.page, item.box, item.every, vars(item.filing)
+            os.path.realpath(item.file), item.page, item.box, item.every, vars(item.filing)
         )
         alike = hash((asked, item.writer))
         self._seen[alike] += 1
@@ -168,7 +163,7 @@ class Batch:
                 self._examiner.compare(conditions, signature, self._engine)[0]
                 for signature in signatures
             ]
-            return _Outcome(task, compared, document.data, job if self._resume else None)
+            return _Outcome(task, compared, job if self._resume else None)
         except LibraryError:
             raise
         except InputError as error:
@@ -196,18 +191,33 @@ class Batch:
                 # The same batch may be running in another program too.
                 stored = examinations.select(db, job=outcome.job)[::-1] if outcome.job else []
                 records = stored or [
-                    self._examiner.record(db, compared, outcome.original, item.filing, outcome.job)
+                    self._examiner.record(
+                        db, compared, _original(db, outcome), item.filing, outcome.job
+                    )
                     for compared in outcome.compared
                 ]
         except LibraryError:
             raise
-        except InputError as error:  # the writer was erased meanwhile
+        except InputError as error:  # the writer was erased meanwhile, or the file changed
             return [BatchResult(item, None, str(error), done=done)]
         return [BatchResult(item, record, done=done) for record in records]
 
 
-def _deputy(library: Path, engine: str, resume: bool) -> Callable[[_Task], _Outcome]:
-    database = Database(library)
-    loader = Loader(database)
-    batch = Batch(database, loader, Examinations(database, loader), engine, resume)
-    return lambda task: replace(batch.attempt(task), original=b"")
+def _original(db: sqlite3.Connection, outcome: _Outcome) -> bytes:
+    """Outcomes wait in numbers, so none holds its file, which could be a PDF of 1,000 pages."""
+    file, sha256 = outcome.task.item.file, outcome.compared[0].item.sha256
+    if documents.holds(db, sha256):
+        return b""
+    with suppress(OSError):
+        if hashlib.sha256(data := file.read_bytes()).hexdigest() == sha256:
+            return data
+    raise InputError(f"{file} changed while it was being examined; examine it again.")
+
+
+def _attempt_all(
+    library: Path, engine: str, resume: bool, tasks: Sequence[_Task]
+) -> list[_Outcome]:
+    with closing(Database(library)) as database:
+        loader = Loader(database)
+        batch = Batch(database, loader, Examinations(database, loader), engine, resume)
+        return [batch.attempt(task) for task in tasks]

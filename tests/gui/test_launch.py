@@ -1,11 +1,13 @@
 import ctypes
 import os
 import signal
+import socket
 import subprocess
 import sys
 
 import pytest
 
+from sigapp.gui.display import display_problem
 from sigapp.gui.launch import launch
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="about X and POSIX signals")
@@ -27,7 +29,7 @@ sys.exit(launch.launch())
 @pytest.fixture
 def no_display(monkeypatch):
     for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"):
-        monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv(name, "")
 
 
 def test_no_display_gets_a_sentence(no_display, capsys):
@@ -45,6 +47,19 @@ def test_a_missing_library_is_named(no_display, monkeypatch, capsys):
     message = capsys.readouterr().err
     assert "libxcb-icccm.so.4" in message
     assert "apt install" in message
+    assert "libglib2.0-0" in message
+
+
+def test_a_wayland_desktop_that_has_gone_gives_way_to_x(no_display, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)  # a socket's path must be short
+    monkeypatch.setenv("XDG_RUNTIME_DIR", ".")
+    monkeypatch.setenv("WAYLAND_DISPLAY", "desktop")
+    with socket.socket(socket.AF_UNIX) as desktop:
+        desktop.bind("desktop")
+        desktop.listen()
+        assert (display_problem(), os.environ["QT_QPA_PLATFORM"]) == (None, "")
+    assert "There is no display" in display_problem()
+    assert os.environ["QT_QPA_PLATFORM"] == "xcb"
 
 
 def test_an_uncaught_error_is_shown_in_the_window_and_ctrl_c_closes_it(tmp_path):

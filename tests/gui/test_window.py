@@ -138,3 +138,16 @@ def test_closing_during_a_batch_leaves_the_library_whole(user, scans):
     with Workbench(user.bench.path) as bench:
         assert bench.check().problems == ()
         assert len(bench.examinations.history()) < 2000
+
+
+def test_a_backup_is_restored_and_shown(user, tmp_path):
+    user.bench.backup(tmp_path / "backup.sigapp")
+    user.bench.writers.rename("Bo", "Renamed")
+    with user.answering(tmp_path / "backup.sigapp"):
+        user.choose("Library", "Restore a Backup…")
+    assert "is sound, and holds 2 writers" in user.text()
+    user.click("Restore")
+    assert "is kept as" in user.text()
+    user.click("Close")
+    assert [writer.name for writer in user.bench.writers.search()] == ["Ada", "Bo"]
+    assert user.window.view.isEnabled()

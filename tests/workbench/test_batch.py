@@ -1,15 +1,11 @@
-from contextlib import closing
-from functools import partial
+import os
 from pathlib import Path
-from pkgutil import resolve_name
-from unittest.mock import patch
 
 import pytest
 from PIL import Image
 
-from sigapp import Flag
+from sigapp import Flag, progress
 from sigapp.workbench import BatchItem, batch
-from sigapp.workbench.deputies import Deputies
 from tests.workbench.support import ANA, BEN, scan
 
 
@@ -17,18 +13,6 @@ from tests.workbench.support import ANA, BEN, scan
 def items(tmp_path):
     pairs = [(0, ANA), (1, BEN)]
     return [BatchItem(scan(tmp_path, seed, n), name) for n in (4, 5) for seed, name in pairs]
-
-
-def hire_and_wait(deputies, prepare, hire=Deputies.hire):
-    with patch("joblib.cpu_count", return_value=2):
-        hire(deputies, prepare)
-    deputies._room.put(deputies._room.get(timeout=120))
-
-
-def hired(prepare):
-    deputies = Deputies()
-    hire_and_wait(deputies, prepare)
-    return deputies
 
 
 def test_results_come_in_order_past_bad_items(bench, items, monkeypatch):
@@ -41,50 +25,46 @@ def test_results_come_in_order_past_bad_items(bench, items, monkeypatch):
     assert min(results, key=lambda result: result.urgency).error
 
 
-@pytest.fixture
-def with_a_deputy(monkeypatch):
-    monkeypatch.setattr(batch, "_WORTH_DEPUTIES", 1)
-    monkeypatch.setattr(Deputies, "hire", hire_and_wait)
-
-
-def test_a_deputy_finds_what_the_batch_itself_would(bench, items, request):
-    items.insert(0, BatchItem(Path("absent.png"), BEN))
+def test_processes_find_what_threads_would(bench, items, monkeypatch):
+    items = [BatchItem(Path("absent.png"), BEN), *items]
     expected = list(bench.batch(items, resume=False))
-    request.getfixturevalue("with_a_deputy")
+    monkeypatch.setattr(batch, "_WORTH_PROCESSES", 1)
+    monkeypatch.setattr(batch, "_SHARE", 2)
+    monkeypatch.setattr(batch, "read", None)  # so this process cannot do the work
+    monkeypatch.setattr(progress, "cpu_count", lambda: 2)
     missing, *results = bench.batch(items, resume=False)
     assert "absent.png" in missing.error
+    assert [result.item for result in results] == items[1:]
     scores = [[each.examination.finding.score for each in run] for run in (results, expected[1:])]
     assert scores[0] == pytest.approx(scores[1])
+    assert bench.check().problems == ()
 
 
-def test_a_deputy_that_dies_leaves_the_work_to_the_caller():
-    with closing(hired(partial(resolve_name, "os._exit"))) as deputies:
-        assert list(deputies.share(str, range(1, 20))) == [str(n) for n in range(1, 20)]
+def test_a_process_that_dies_leaves_the_work_to_the_caller(bench, items, monkeypatch):
+    monkeypatch.setattr(batch, "_WORTH_PROCESSES", 1)
+    monkeypatch.setattr(batch, "_attempt_all", lambda *_: os._exit(1))
+    monkeypatch.setattr(progress, "cpu_count", lambda: 2)
+    assert [result.examination.writer for result in bench.batch(items)] == [ANA, BEN] * 2
 
 
-def test_a_file_that_changes_under_a_deputy_is_recorded_as_it_is_now(
-    bench, items, with_a_deputy, monkeypatch, tmp_path
-):
-    share = Deputies.share
+def test_a_file_that_changes_meanwhile_is_not_recorded(bench, items, monkeypatch, tmp_path):
+    read = batch.read
 
-    def and_replace_the_file(*arguments):
-        for outcome in share(*arguments):
-            scan(tmp_path, 0, 6, name=items[0].file.name)
-            yield outcome
+    def and_replace_the_file(*arguments, **options):
+        scan(tmp_path, 0, 6, name=items[0].file.name)
+        return read(*arguments, **options)
 
-    monkeypatch.setattr(Deputies, "share", and_replace_the_file)
+    monkeypatch.setattr(batch, "read", and_replace_the_file)
     (result,) = bench.batch(items[:1])
-    reopened = bench.examinations.reopen(result.examination.id)
-    assert reopened.reproduced
-    assert reopened.document.data == items[0].file.read_bytes()
+    assert "changed while" in result.error
+    assert bench.examinations.history() == []
 
 
-def test_a_long_batch_is_recorded_whole_and_in_order(bench, items, with_a_deputy):
-    results = list(bench.batch(items * 2))
-    assert [result.item for result in results] == items * 2
-    findings = [result.examination.finding for result in results]
-    assert [each.basis for each in findings[:4]] == [each.basis for each in findings[4:]]
-    assert len(bench.examinations.history()) == 8
+def test_a_batch_resumes_by_another_path(bench, items, tmp_path):
+    (tmp_path / "inner").mkdir()
+    list(bench.batch(items[:1]))
+    (result,) = bench.batch([BatchItem(tmp_path / "inner" / ".." / items[0].file.name, ANA)])
+    assert result.resumed
 
 
 def test_a_fault_on_one_file_does_not_stop_the_rest(bench, items, monkeypatch):
