@@ -4,8 +4,16 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import QEvent, QMimeData, QSize
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QImage
+from PySide6.QtCore import QEvent, QMimeData, QSize, Qt
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QGuiApplication,
+    QIcon,
+    QImage,
+)
 from PySide6.QtWidgets import QMainWindow
 
 from sigapp.assets import resource
@@ -136,11 +144,14 @@ class MainWindow(QMainWindow):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _paths_in(event.mimeData()) or event.mimeData().hasImage():
-            event.acceptProposedAction()
+            _accept_as_a_copy(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        _accept_as_a_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if self._receive(event.mimeData()):
-            event.acceptProposedAction()
+        if event.possibleActions() & Qt.DropAction.CopyAction and self._receive(event.mimeData()):
+            _accept_as_a_copy(event)
 
     def _receive(self, content: QMimeData) -> bool:
         if paths := _paths_in(content):
@@ -195,6 +206,12 @@ class MainWindow(QMainWindow):
             "Demo: synthetic writers, in a library that is discarded": session.demo_manifest,
         }
         self._mode.setText("  ·  ".join(filter(modes.get, modes)))
+
+
+def _accept_as_a_copy(event: QDropEvent) -> None:
+    """After a move, the file manager would delete the evidence."""
+    event.setDropAction(Qt.DropAction.CopyAction)
+    event.setAccepted(event.dropAction() == Qt.DropAction.CopyAction)
 
 
 def _paths_in(content: QMimeData) -> list[Path]:

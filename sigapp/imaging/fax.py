@@ -25,6 +25,7 @@ _RUNS = (*range(64), *range(64, 2561, 64))
 _PASS, _HORIZONTAL = 4, 5  # the other modes are the distance from the edge in the row above
 _MODES = {"3": 0, "b": 1, "43": 2, "83": 3, "a": -1, "42": -2, "82": -3, "11": 4, "9": 5}
 _LONGEST = 13  # bits in a code
+_SURPLUS = 16  # rows that a scanner may code beyond the height that it states
 _NOISE = 0.01  # of the rows: a telephone line spoils a few, and Group 3 recovers after each
 
 
@@ -53,12 +54,13 @@ _TABLES = np.stack(
 def is_whole(data: bytes, width: int, height: int, coding: Coding, *, aligned: bool) -> bool:
     """Whether the data holds that many rows. `aligned` rows each begin on a byte."""
     padded = np.frombuffer(data + bytes(4), np.uint8)
-    sound, end = _count_rows(padded, width, height, int(coding), aligned, _TABLES)
+    most = height + _SURPLUS * (coding == Coding.GROUP_4)
+    sound, end = _count_rows(padded, width, most, int(coding), aligned, _TABLES)
     if coding != Coding.GROUP_4:
         return sound >= (1 - _NOISE) * height
     # Damage can also read as many short rows, and then leaves data over.
     is_finished = _peek(padded, end) >> 2 == 0 or len(data) - end // 8 <= 4
-    return sound == height and is_finished
+    return sound >= height and is_finished
 
 
 @kernel
@@ -86,12 +88,13 @@ def _count_rows(
         if coding > 0:
             against_above = _peek(data, at) >> 12 == 0
             at += 1
+        start = at
         at, count = _read_row(data, at, width, against_above, above, edges, tables)
         if count >= 0 and at <= last:
             edges[count : count + 4] = width
             above, edges, sound = edges, above, sound + 1
         elif coding < 0 or at >= last:
-            break
+            return sound, start
         else:
             while at < last and _peek(data, at) >> 2 != 0:
                 at += 1

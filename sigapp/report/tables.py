@@ -95,6 +95,7 @@ class WorkbookTable:
     def __init__(self, stream: BinaryIO, columns: Sequence[str]) -> None:
         # Otherwise the rows would pass through the system's temporary folder.
         self._book = xlsxwriter.Workbook(stream, {"in_memory": True})
+        self._book.set_properties({"author": "sigapp"})
         self._sheet, self._columns, self._rows = self._book.add_worksheet(), columns, 0
         self._sheet.freeze_panes(1, 0)
         self._sheet.set_row(0, None, self._book.add_format({"bold": True}))

@@ -2,12 +2,15 @@
 
 import os
 import re
+import zipfile
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from sigapp.errors import InputError, WouldReplace
 from sigapp.library.connections import COMPANIONS, beside
+from sigapp.report.workbook import read_workbook
 
 _HEAD = 4096  # bytes
 _TAIL = 1 << 20  # typst ends a PDF with its title, and an index of its objects
@@ -31,6 +34,23 @@ def beginning(pattern: str) -> Callable[[Path], bool]:
     return recognises
 
 
+def table(header: str, json: str) -> Callable[[Path], bool]:
+    """Recognises a CSV file by its header, and a workbook too unless it was saved again since."""
+
+    def recognises(path: Path) -> bool:
+        if not zipfile.is_zipfile(path):
+            return beginning(f"{header}|{json}")(path)
+        with suppress(InputError, KeyError, ValueError, zipfile.BadZipFile):
+            with zipfile.ZipFile(path) as archive:
+                is_ours = b">sigapp</cp:lastModifiedBy>" in archive.read("docProps/core.xml")
+            if is_ours:
+                ((first, *_),) = read_workbook(path.read_bytes(), str(path)).values()
+                return re.match(header, ",".join(first)) is not None
+        return False
+
+    return recognises
+
+
 def typeset(title: str) -> Callable[[Path], bool]:
     """Recognises one of our PDFs, unless someone has since signed or annotated it."""
 
@@ -47,7 +67,7 @@ def typeset(title: str) -> Callable[[Path], bool]:
 REPORT = Kind("report", typeset("Signature examination report"))
 SHEET = Kind("specimen sheet", typeset("Specimen signatures"))
 RESULTS = Kind(
-    "table of results", beginning(r'examination,file,page,|\[\n\{"(examination|file)": ')
+    "table of results", table(r"examination,file,page,", r'\[\n\{"(examination|file)": ')
 )
 # An earlier one holds a state that cannot be made again.
 BACKUP, EXPORT = Kind("backup"), Kind("export")

@@ -86,3 +86,11 @@ def test_a_jpeg_that_would_decode_to_something_else_is_refused(data):
 def test_a_cameras_oddities_are_no_damage(data):
     assert data != JPEG
     assert np.array_equal(pixels_of(data), pixels_of(JPEG))
+
+
+def test_a_few_rows_beyond_the_stated_height_are_no_damage():
+    strip = fax_strip(INK[:200])
+    whole = [
+        fax.is_whole(strip, 800, rows, fax.Coding.GROUP_4, aligned=False) for rows in (198, 150)
+    ]
+    assert whole == [True, False]

@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QPainterPath,
     QPaintEvent,
     QPen,
+    QPointingDevice,
     QTabletEvent,
 )
 from PySide6.QtWidgets import QWidget
@@ -62,15 +63,18 @@ class Pad(QWidget):
         self._extend(event.position())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._pen_down = False
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._pen_down = False
 
     def tabletEvent(self, event: QTabletEvent) -> None:
-        if event.type() == QEvent.Type.TabletPress:
-            self._begin(event.position())
-        elif event.type() == QEvent.Type.TabletMove:
+        """The tip is the left button; those on the barrel neither start a stroke nor end one."""
+        if event.type() == QEvent.Type.TabletMove:
             self._extend(event.position())
-        else:
+        elif event.button() == Qt.MouseButton.LeftButton:
             self._pen_down = False
+            is_eraser = event.pointerType() == QPointingDevice.PointerType.Eraser
+            if event.type() == QEvent.Type.TabletPress and not is_eraser:
+                self._begin(event.position())
         event.accept()
 
     def paintEvent(self, event: QPaintEvent) -> None:
