@@ -2,9 +2,11 @@ import csv
 import json
 
 import pytest
+import xlsxwriter
 
-from sigapp.report.tables import write_table
+from sigapp.report.tables import COLUMNS, write_table
 from sigapp.report.workbook import read_workbook
+from sigapp.workbench.outputs import RESULTS
 
 
 def test_cells_that_start_like_a_formula_stay_text_and_numbers_stay_numbers(tmp_path):
@@ -46,3 +48,11 @@ def test_a_workbook_keeps_text_as_text(tmp_path):
     write_table(tmp_path / "t.XLSX", [row], columns=list(row))
     (rows,) = read_workbook((tmp_path / "t.XLSX").read_bytes(), "t").values()
     assert rows == [list(row), ["=1+1", "-1.5", "007", "1 2", "", "<r>x</r>"]]
+
+
+def test_only_a_workbook_as_sigapp_wrote_it_is_an_earlier_table_of_results(tmp_path):
+    write_table(path := tmp_path / "t.xlsx", [])
+    assert RESULTS.recognises(path)
+    with xlsxwriter.Workbook(path) as book:
+        book.add_worksheet().write_row(0, 0, COLUMNS)
+    assert not RESULTS.recognises(path)
