@@ -63,7 +63,7 @@ def opinion(
 ) -> None:
     """Record your own opinion beside the machine's."""
     with open_workbench(library) as bench:
-        bench.examinations.record_opinion(examination, verdict, text, examiner=examiner)
+        bench.opinions.record(examination, verdict, text, examiner=examiner)
     say(f"Recorded your opinion on examination {examination}.")
 
 

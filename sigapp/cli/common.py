@@ -18,6 +18,7 @@ from sigapp.engines import ENGINES
 from sigapp.errors import InputError
 from sigapp.progress import Progress
 lazy from sigapp.cli.compiling import announce_compiling
+lazy from sigapp.dates import parse_date
 lazy from sigapp.imaging.region import Box
 lazy from sigapp.workbench import Workbench, library_path
 lazy from sigapp.workbench.manifest import parse_box
@@ -64,6 +65,14 @@ OverwriteOption = Annotated[
 ]
 
 CHOOSING = "Use --page, --box or --all."
+DATES = "As 2019, 2019-04 or 2019-04-30."
+
+
+def date_option(text: str | None) -> str | None:
+    try:
+        return text and (parse_date(text) or "")
+    except InputError as error:
+        raise typer.BadParameter(str(error)) from error
 
 
 def chosen_box(text: str | None, every: bool) -> Box | None:

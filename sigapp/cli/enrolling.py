@@ -1,6 +1,5 @@
 """Commands about a writer's references."""
 
-from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +7,7 @@ import typer
 
 from sigapp.cli.common import (
     CHOOSING,
+    DATES,
     AllOption,
     BoxOption,
     EngineOption,
@@ -18,6 +18,7 @@ from sigapp.cli.common import (
     OverwriteOption,
     PageOption,
     chosen_box,
+    date_option,
     open_workbench,
     progress_bar,
     say,
@@ -32,8 +33,16 @@ lazy from sigapp.workbench import library_path
 lazy from sigapp.workbench.specimen_sheet import write_specimen_sheet
 
 DateOption = Annotated[
-    datetime | None,
-    typer.Option("--date", formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="When it was signed."),
+    str | None,
+    typer.Option(
+        "--date", metavar="DATE", callback=date_option, help=f"When it was signed. {DATES}"
+    ),
+]
+KindOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="collected|requested", help="Written in the course of life, or for the examination."
+    ),
 ]
 SourceOption = Annotated[
     str | None, typer.Option(metavar="TEXT", help="Where it came from, such as 'passport'.")
@@ -48,6 +57,7 @@ def enroll(
     box: BoxOption = None,
     date: DateOption = None,
     source: SourceOption = None,
+    kind: KindOption = None,
     engine: EngineOption = DEFAULT_ENGINE,
     library: LibraryOption = None,
 ) -> None:
@@ -64,7 +74,8 @@ def enroll(
                 every=every,
                 page=page,
                 box=place,
-                signed_on=date.date() if date else None,
+                signed_on=date,
+                kind=kind or "",
                 source=source or "",
                 engine=engine,
                 progress=progress,
@@ -84,28 +95,25 @@ def references(
     ] = None,
     restore: Annotated[list[int] | None, typer.Option(metavar="N", help="Use it again.")] = None,
     describe: Annotated[
-        int | None, typer.Option(metavar="N", help="Give it the --date and --source.")
+        list[int] | None, typer.Option(metavar="N", help="Give it the --date, --source or --kind.")
     ] = None,
     date: DateOption = None,
     source: SourceOption = None,
+    kind: KindOption = None,
     as_json: JsonOption = False,
     library: LibraryOption = None,
 ) -> None:
     """List a writer's references, or set some aside."""
-    if (describe is None) != (date is None and source is None):
-        raise typer.BadParameter("--describe goes with --date or --source")
+    if (describe is None) != (date is source is kind is None):
+        raise typer.BadParameter("--describe goes with --date, --source or --kind")
     with open_workbench(library) as bench, progress_bar() as progress:
         stored = {reference.number: reference for reference in bench.references.of(name)}
-        for number in (*(set_aside or ()), *(restore or ()), describe):
-            if number is not None and number not in stored:
+        for number in (*(set_aside or ()), *(restore or ()), *(describe or ())):
+            if number not in stored:
                 raise InputError(f"'{name}' has no reference {number}.")
+        bench.references.describe(name, *describe or (), signed_on=date, source=source, kind=kind)
         bench.references.set_aside(name, *set_aside or ())
         bench.references.restore(name, *restore or ())
-        if describe is not None:
-            before = stored[describe]
-            signed_on = date.date() if date else before.signed_on
-            origin = before.source if source is None else source
-            bench.references.describe(name, describe, signed_on, origin)
         gallery = bench.references.gallery(name, progress)
     rows = [
         {
@@ -114,8 +122,9 @@ def references(
             "page": entry.reference.item.page,
             "box": entry.reference.item.box,
             "sha256": entry.reference.item.sha256,
-            "date": str(entry.reference.signed_on or ""),
+            "date": entry.reference.signed_on or "",
             "source": entry.reference.source,
+            "kind": entry.reference.kind,
             "status": entry.status,
             "agreement": entry.check.agreement if entry.check else None,
         }
@@ -126,7 +135,7 @@ def references(
         return
     for row in rows:
         row["agreement"] = "" if row["agreement"] is None else f"{row['agreement']:.0%}"
-    shown = ("number", "status", "agreement", "date", "source", "file")
+    shown = ("number", "status", "agreement", "date", "kind", "source", "file")
     say_table([key.capitalize() for key in shown], [[row[key] for key in shown] for row in rows])
     for note in (*gallery.notes, gallery.support):
         say(note)

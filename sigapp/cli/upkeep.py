@@ -86,11 +86,12 @@ def erase(
 ) -> None:
     """Remove a writer for good, with their scans and examinations."""
     with open_workbench(library) as bench:
-        erasure = bench.writers.preview_erasure(name)
+        writer = bench.writers.get(name)
+        erasure = bench.writers.preview_erasure(writer.id)
         say(f"This erases {erasure.summary}")
         if not yes:
             typer.confirm("It cannot be undone. Erase?", abort=True, err=True)
-        bench.writers.erase(erasure.writer.id)
+        bench.writers.erase(writer.id)
     say("Erased. Backups, exports and reports made earlier are not affected.")
 
 

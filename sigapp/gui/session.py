@@ -2,13 +2,16 @@
 
 from __future__ import annotations  # or dataclasses would load the lazy imports
 
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from sigapp.gui.jobs import explain
 lazy from sigapp.imaging.ink import Signature
+lazy from sigapp.library.audit import login_name
 lazy from sigapp.library.records import Examination, Settings
 lazy from sigapp.workbench import Workbench
 lazy from sigapp.writer import Writer
@@ -38,25 +41,43 @@ class Session(QObject):
     def __init__(self, workbench: Workbench, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.workbench = workbench
+        self._writes = ThreadPoolExecutor(1, "store")
         self.settings = workbench.settings()
         self.demo_manifest: Path | None = None  # lists the questioned samples, in the demo
-        self.blind_since = datetime.min.replace(tzinfo=UTC)  # moves when it is switched on
         self.writer_name: str | None = None
         self.subject: Subject | None = None
         self.concealed = False  # blind mode: show nothing that the machine makes of `subject`
 
     def apply_settings(self, settings: Settings) -> None:
-        if settings.blind and not self.settings.blind:
-            self.blind_since = datetime.now(UTC).replace(microsecond=0)
         self.settings = settings
         self.settings_changed.emit()
 
-    def was_ever_shown(self, record: Examination) -> bool:
-        """Whether its result may have been seen, so that no opinion on it counts as blind."""
-        return bool(record.opinion) or not record.settings.blind or record.made < self.blind_since
+    @property
+    def examiner(self) -> str:
+        return self.settings.examiner or login_name()
 
     def conceals(self, record: Examination) -> bool:
-        return self.settings.blind and record.opinion is None
+        return self.settings.blind and record.opinion_of(self.examiner) is None
+
+    def mark_seen(self, records: Sequence[Examination]) -> None:
+        numbers = [record.id for record in records]
+        self.store(lambda: self.workbench.opinions.mark_seen(numbers))
+
+    def store(self, write: Callable[[], object]) -> None:
+        """A small write that nothing waits for. They are made in order, and never cancelled."""
+        self._writes.submit(write).add_done_callback(self._stored)
+
+    def finish_storing(self) -> None:
+        """Wait for what `store` was given. Any thread may call it."""
+        self._writes.submit(bool).result()
+
+    def close(self) -> None:
+        self.finish_storing()
+        self.workbench.close()
+
+    def _stored(self, future: Future[object]) -> None:
+        if error := future.exception():
+            self.failed.emit(explain(error))
 
     def choose_writer(self, name: str | None) -> None:
         if name != self.writer_name:

@@ -126,7 +126,7 @@ class MainWindow(QMainWindow):
     def release(self) -> bool:
         """Stop all work and close the library. False if a job would not stop in time."""
         stopped = jobs.stop_all()
-        self.view.session.workbench.close()
+        self.view.session.close()
         for folder in self._scratch:
             folder.cleanup()
         return stopped
@@ -170,7 +170,7 @@ class MainWindow(QMainWindow):
     ) -> None:
         def opened(bench: Workbench) -> None:
             memory.remember_splitters(self.view)
-            old = self.view.session.workbench
+            old = self.view.session
             self._cancel_work()
             self._install(bench, demo_folder)
             jobs.Job(self).start(lambda _: old.close(), lambda _: None)

@@ -4,7 +4,7 @@ from datetime import datetime
 from pathlib import PurePath
 
 from sigapp.flags import Flag
-from sigapp.library.records import Finding, Item
+from sigapp.library.records import Finding, Item, Kind
 from sigapp.verdict.scale import Verdict
 
 ENGINE_TITLES = {"strokes": "Strokes", "radon-hmm": "Radon–HMM", "gmm": "Global features"}
@@ -13,6 +13,8 @@ OPINION_TITLES = {
     Verdict.INCONCLUSIVE: "Inconclusive",
     Verdict.FORGED: "Imitation or disguise",
 }
+KIND_TITLES = {"": "Not known", Kind.COLLECTED: "Collected", Kind.REQUESTED: "Requested"}
+DATE_HINT = "2019, 2019-04 or 2019-04-30"
 _FLAG_TITLES = {
     Flag.COPY: "Copy",
     Flag.CLUTTER: "Foreign marks",

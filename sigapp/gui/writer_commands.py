@@ -136,6 +136,7 @@ class WriterCommands:
 
     def _confirm_erasure(self, erasure: Erasure) -> None:
         session, writer = self._session, erasure.writer
+        assert writer
         dialog = Dialog(
             self._owner,
             "Erase Writer",

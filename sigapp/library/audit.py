@@ -2,18 +2,21 @@
 
 A seal is keyed with the writer's own secret, which goes when they are erased. What is left of
 them in the log is a number, and seals that no guess at a name or a scan can be tested against.
+A row that belongs to no one writer holds a random salt, to the same end.
 """
 
 import getpass
 import hashlib
 import hmac
 import json
+import secrets
 import sqlite3
 from datetime import datetime
 
-from sigapp.library.columns import now, storable
-from sigapp.library.database import insert
+from sigapp.library.columns import now
+from sigapp.library.names import storable
 from sigapp.library.records import LogEntry
+from sigapp.library.rows import Columns, insert, update
 
 ERASED = "writer erased"
 _CHAINED = ("number", "time", "actor", "action", "writer_id", "subject", "subject_id", "seal")
@@ -40,6 +43,29 @@ def record(
     values = (number + 1, now(), login_name(), action, writer_id, subject, subject_id, sealed)
     entry = dict(zip(_CHAINED, values, strict=True))
     insert(db, "log", entry | {"hash": link(previous, entry)})
+
+
+def add(
+    db: sqlite3.Connection, action: str, table: str, row: Columns, writer_id: int | None = None
+) -> int:
+    """Store a new row and seal it. Without a writer, the table needs a `salt` column."""
+    salt = {"salt": secrets.token_bytes(16)} if writer_id is None else {}
+    row_id = insert(db, table, {**row, **salt})
+    record(db, action, writer_id, table, row_id)
+    return row_id
+
+
+def change(
+    db: sqlite3.Connection,
+    action: str,
+    table: str,
+    row_id: int,
+    row: Columns,
+    writer_id: int | None = None,
+) -> None:
+    """Change a row and seal it anew."""
+    update(db, table, row_id, row)
+    record(db, action, writer_id, table, row_id)
 
 
 def link(previous: str, entry: sqlite3.Row | dict[str, str | int | None]) -> str:

@@ -7,17 +7,13 @@ from datetime import UTC, datetime
 
 from sigapp.flags import Flag
 from sigapp.imaging.region import Box, Edit
+from sigapp.library.names import storable
 from sigapp.library.records import Finding, Item, Settings
 from sigapp.verdict.scale import Band, Verdict
 
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
-
-
-def storable(text: str) -> str:
-    """A file's name may hold bytes that are not Unicode, which SQLite would refuse."""
-    return text.encode(errors="backslashreplace").decode()
 
 
 def to_json(value: object) -> str:

@@ -1,7 +1,7 @@
 """Connecting to a library file, and what its failures mean."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -70,12 +70,6 @@ def transaction(db: sqlite3.Connection, kind: str = "IMMEDIATE") -> Iterator[sql
     db.execute(f"BEGIN {kind}")
     with db:
         yield db
-
-
-def insert(db: sqlite3.Connection, table: str, values: Mapping[str, object]) -> int:
-    columns, marks = ", ".join(values), ", ".join("?" * len(values))
-    cursor = db.execute(f"INSERT INTO {table} ({columns}) VALUES ({marks})", [*values.values()])
-    return cursor.lastrowid or 0
 
 
 def recognise(db: sqlite3.Connection, path: Path) -> int:

@@ -14,14 +14,13 @@ from sigapp.library.connections import (
     beside,
     connect,
     explained,
-    insert,
     recognise,
     transaction,
 )
 from sigapp.library.locks import CONNECTED, INDEXED, OPEN, READING, WRITING, Locks
 from sigapp.library.untouched import Untouched
 
-__all__ = ["Database", "LibraryError", "insert"]
+__all__ = ["Database", "LibraryError"]
 
 OWNER_ONLY = 0o600
 _LONG_JOURNAL = 4 << 20  # bytes

@@ -1,4 +1,4 @@
-"""Finds the earlier examination of which a questioned signature is a copy."""
+"""Finds the earlier examinations of a questioned signature's very strokes."""
 
 import sqlite3
 from contextlib import closing
@@ -9,8 +9,8 @@ import numpy as np
 
 from sigapp.library import examinations
 from sigapp.library.columns import read_item
-from sigapp.library.database import insert
 from sigapp.library.records import Examination, Item
+from sigapp.library.rows import insert
 from sigapp.safeguards.copies import Fingerprint, is_copy, shortlist
 
 RECENT = 10_000
@@ -42,26 +42,28 @@ class FingerprintIndex:
         self._whole_writers: set[int] = set()
         self._parsed = lru_cache(256)(Fingerprint.from_bytes)  # each keeps what it has worked out
 
-    def original_of(
+    def matches(
         self, db: sqlite3.Connection, writer_id: int, item: Item, fingerprint: Fingerprint
-    ) -> Examination | None:
+    ) -> list[Examination]:
+        """Oldest first, the examinations of the same strokes that came before the item's first."""
         self._top_up(db, writer_id, len(fingerprint.key))
         numbers, keys = self._numbers[: self._count], self._keys[: self._count]
-        if first := _first_examined(db, item):
+        if first := first_examined(db, item):
             # Examining it again must not turn an original into a copy of its own later copies.
             numbers, keys = numbers[numbers < first], keys[numbers < first]
         if not len(numbers):
-            return None
+            return []
+        found = []
         for number in sorted(numbers[shortlist(fingerprint.key, keys)].tolist()):
             query = """SELECT data FROM fingerprint_keys LEFT JOIN fingerprints
                 USING (examination_id) WHERE examination_id = ?"""
             row = db.execute(query, [number]).fetchone()
             if row is None:  # erased since its key was loaded, and crowding the shortlist
                 self._forget()
-                return self.original_of(db, writer_id, item, fingerprint)
+                return self.matches(db, writer_id, item, fingerprint)
             if row["data"] and is_copy(fingerprint, self._parsed(row["data"])):
-                return examinations.get(db, number)
-        return None
+                found.append(examinations.get(db, number))
+        return found
 
     def _top_up(self, db: sqlite3.Connection, writer_id: int, width: int) -> None:
         if self._floor is None:
@@ -90,7 +92,7 @@ class FingerprintIndex:
             self._count, self._newest = end, max(self._newest, *numbers)
 
 
-def _first_examined(db: sqlite3.Connection, item: Item) -> int | None:
+def first_examined(db: sqlite3.Connection, item: Item) -> int | None:
     query = "SELECT * FROM examinations WHERE sha256 = ? AND page = ? ORDER BY id"
     with closing(db.execute(query, [item.sha256, int(item.page)])) as rows:
         return next((row["id"] for row in rows if item.same_signature(read_item(row))), None)

@@ -6,16 +6,10 @@ from collections.abc import Iterator
 from sigapp.errors import InputError
 from sigapp.library import audit, documents
 from sigapp.library.records import Inspection
+from sigapp.library.tables import SEALED
 from sigapp.progress import Progress, silent
 
-_NOUNS = {
-    "writers": "Writer",
-    "specimens": "Reference record",
-    "examinations": "Examination",
-    "second_opinions": "Second opinion",
-    "opinions": "Examiner's opinion",
-    "settings": "Setting",
-}
+_NOUNS = {table.name: table.noun for table in SEALED}
 
 
 def inspect(db: sqlite3.Connection, progress: Progress = silent) -> Inspection:
@@ -52,13 +46,13 @@ def _chain(db: sqlite3.Connection) -> Iterator[str]:
 
 
 def _seals(db: sqlite3.Connection) -> Iterator[str]:
-    for table, noun in _NOUNS.items():
+    for table, noun, former_name in ((one.name, one.noun, one.former_name) for one in SEALED):
         latest = db.execute(
             """SELECT max(number), subject_id, writer_id, seal FROM log
-            WHERE subject = ? AND coalesce(writer_id, 0) NOT IN (
+            WHERE subject IN (?, ?) AND coalesce(writer_id, 0) NOT IN (
                 SELECT writer_id FROM log WHERE action = ?)
             GROUP BY subject_id""",
-            [table, audit.ERASED],
+            [table, former_name, audit.ERASED],
         )
         unlogged = {row_id for (row_id,) in db.execute(f"SELECT id FROM {table}")}
         for _, row_id, writer_id, sealed in latest:

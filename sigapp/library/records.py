@@ -2,16 +2,97 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import datetime
+from enum import StrEnum
+from pathlib import PureWindowsPath
 from typing import Any
 
 from sigapp.flags import Flag
 from sigapp.imaging.region import Box, Edit
+from sigapp.library.names import name_key
 from sigapp.verdict.scale import Band, Verdict
 from sigapp.words import counted
 
 WriterKey = int | str
 """A writer's id, or their name."""
+
+
+CaseKey = int | str
+"""A case's id, or its number."""
+
+
+class Status(StrEnum):
+    OPEN = "open"
+    CLOSED = "closed"  # takes no new exhibit or examination
+
+
+class Nature(StrEnum):
+    """Whether an exhibit is the paper that was signed."""
+
+    ORIGINAL = "original"
+    COPY = "copy"
+
+
+class Kind(StrEnum):
+    """How a reference came about."""
+
+    COLLECTED = "collected"  # written in the course of life
+    REQUESTED = "requested"  # written for the examination
+
+
+@dataclass(frozen=True)
+class Correction:
+    """One change to a record, with what the record said before."""
+
+    field: str
+    was: str
+    became: str
+    reason: str
+    examiner: str
+    made: datetime
+
+
+@dataclass(frozen=True)
+class Case:
+    id: int
+    number: str
+    title: str
+    requester: str
+    question: str
+    notes: str
+    status: Status
+    on_hold: bool
+    opened: datetime
+    exhibits: int
+    examinations: int  # how many are not void
+
+
+@dataclass(frozen=True)
+class Scan:
+    id: int
+    file: str  # as the user named it
+    sha256: str
+    added: datetime
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A paper. What is not known of it is empty, and its dates may be years or months."""
+
+    id: int
+    case_id: int
+    label: str
+    description: str
+    dated: str  # the date that it bears
+    nature: str  # a `Nature`
+    received_from: str
+    received_on: str
+    scans: tuple[Scan, ...]  # oldest first
+
+    @property
+    def title(self) -> str:
+        """Its label, or else the name of its first file."""
+        return self.label or (PureWindowsPath(self.scans[0].file).name if self.scans else "")
 
 
 @dataclass(frozen=True)
@@ -45,15 +126,16 @@ class Item:
 class Reference:
     number: int  # from 1, for each writer; never reused
     item: Item
-    signed_on: date | None
+    signed_on: str | None  # a year, a month or a day
     source: str  # where it came from, in the user's words
     added: datetime
     set_aside: bool
+    kind: str = ""  # a `Kind`, if known
 
 
 @dataclass(frozen=True)
 class Filing:
-    """Where an examination belongs, as typed: a case's number and an exhibit's label."""
+    """Where an examination belongs: a case's number and an exhibit's label."""
 
     case: str = ""
     exhibit: str = ""
@@ -117,34 +199,65 @@ class Examination:
     settings: Settings
     release: str  # of sigapp
     finding: Finding
-    second_opinions: tuple[Finding, ...] = ()  # of the other engines, once they were asked
-    opinions: tuple[Opinion, ...] = ()  # oldest first; a revision replaces nothing
+    signed_on: str | None = None  # the exhibit's date, as it was
+    reference_dates: tuple[str | None, ...] | None = None  # as they were; None before format 2
+    item_id: int = 0  # shared by the writer's examinations of one signature, on any of its scans
+    exhibit_id: int | None = None  # None outside a case
+    voided: str = ""  # the reason, if it is void
+    corrections: tuple[Correction, ...] = ()
+    later_copies: tuple[tuple[int, Filing], ...] = ()  # examinations that found copies of it
+    other_findings: tuple[Finding, ...] = ()  # of the other engines, once they were asked
+    opinions: tuple[Opinion, ...] = ()  # everyone's, oldest first; a revision replaces nothing
     imported_as: int | None = None  # its number in the library where it was made
 
     @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self.finding, *self.other_findings
+
+    @property
     def opinion(self) -> Opinion | None:
+        """The latest, whoever gave it."""
         return self.opinions[-1] if self.opinions else None
+
+    @property
+    def standing_opinions(self) -> tuple[Opinion, ...]:
+        """Each examiner's latest, in the order in which they first gave one."""
+        return tuple({name_key(one.examiner): one for one in self.opinions}.values())
+
+    def opinion_of(self, examiner: str) -> Opinion | None:
+        theirs = [one for one in self.opinions if name_key(one.examiner) == name_key(examiner)]
+        return theirs[-1] if theirs else None
 
 
 @dataclass(frozen=True)
 class Erasure:
-    """What goes with a writer, and what must stay."""
+    """What goes with a writer or a case, and what must stay."""
 
-    writer: WriterRecord
+    writer: WriterRecord | None  # None if it is a case that goes
+    cases: tuple[str, ...]  # their numbers
     references: int
+    exhibits: int
     examinations: int
     documents: int
-    kept: tuple[tuple[str, str], ...]  # (file, the other writer whose record needs it)
+    kept: tuple[tuple[str, str], ...]  # (file, the other writer or case whose record needs it)
 
     @property
     def summary(self) -> str:
-        going = (
-            f"'{self.writer.name}', with {counted(self.references, 'reference')}, "
-            f"{counted(self.examinations, 'examination')}, "
-            f"{counted(self.documents, 'stored document')} and every model."
-        )
+        examinations = counted(self.examinations, "examination")
+        rest = f"{examinations}, {counted(self.documents, 'stored document')}"
+        exhibits = counted(self.exhibits, "exhibit")
+        if self.writer is None:
+            lines = [f"case '{self.cases[0]}', with {exhibits}, {rest} and its notes."]
+        else:
+            references = counted(self.references, "reference")
+            lines = [f"'{self.writer.name}', with {references}, {rest} and every model."]
+            if self.exhibits:
+                lines.append(f"What concerns no other writer goes too: {exhibits}.")
+            if self.cases:
+                some = ", ".join(self.cases[:10]) + ", …" * (len(self.cases) > 10)
+                lines[-1] = f"{lines[-1][:-1]}, and {counted(len(self.cases), 'case')} ({some})."
         staying = [f"{file} stays: the record of '{other}' needs it." for file, other in self.kept]
-        return "\n".join([going, *staying])
+        return "\n".join([*lines, *staying])
 
 
 @dataclass(frozen=True)

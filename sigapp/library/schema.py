@@ -3,69 +3,11 @@
 import sqlite3
 from collections.abc import Callable
 
-APPLICATION_ID = int.from_bytes(b"SIGA")
+from sigapp.library.formats import format_1, format_2
 
-_OWNED = "writer_id INTEGER NOT NULL REFERENCES writers ON DELETE CASCADE"
-_ABOUT = "examination_id INTEGER NOT NULL REFERENCES examinations ON DELETE CASCADE"
-_ITEM = """file TEXT NOT NULL, sha256 TEXT NOT NULL REFERENCES documents (sha256),
-    page INTEGER NOT NULL, box TEXT NOT NULL, edits TEXT NOT NULL"""
+APPLICATION_ID = format_1.APPLICATION_ID
 
-# AUTOINCREMENT wherever the log names a row: an erased row's number must never come back.
-_VERSION_1 = f"""
-CREATE TABLE writers (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, name_key TEXT NOT NULL UNIQUE,
-    search_key TEXT NOT NULL, secret BLOB NOT NULL, synthetic INTEGER NOT NULL,
-    archived INTEGER NOT NULL DEFAULT 0, on_hold INTEGER NOT NULL DEFAULT 0);
-CREATE TABLE documents (sha256 TEXT PRIMARY KEY, data BLOB NOT NULL);
-CREATE TABLE specimens (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, {_OWNED}, number INTEGER NOT NULL, {_ITEM},
-    signed_on TEXT, source TEXT NOT NULL, added TEXT NOT NULL,
-    set_aside INTEGER NOT NULL DEFAULT 0, UNIQUE (writer_id, number));
-CREATE INDEX specimens_in_force ON specimens (writer_id, set_aside);
-CREATE INDEX specimens_by_document ON specimens (sha256);
-CREATE TABLE examinations (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, {_OWNED}, made TEXT NOT NULL,
-    case_number TEXT NOT NULL, exhibit TEXT NOT NULL, examiner TEXT NOT NULL, {_ITEM},
-    job TEXT, imported_as INTEGER, steps TEXT NOT NULL, in_force TEXT NOT NULL,
-    used TEXT NOT NULL, settings TEXT NOT NULL, release TEXT NOT NULL, finding TEXT NOT NULL);
-CREATE INDEX examinations_by_writer ON examinations (writer_id);
-CREATE INDEX examinations_by_document ON examinations (sha256);
-CREATE INDEX examinations_by_case ON examinations (case_number);
-CREATE INDEX examinations_by_job ON examinations (job);
-CREATE TABLE second_opinions (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, {_ABOUT}, engine TEXT NOT NULL, finding TEXT NOT NULL,
-    UNIQUE (examination_id, engine));
-CREATE TABLE opinions (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, {_ABOUT}, verdict TEXT NOT NULL, text TEXT NOT NULL,
-    examiner TEXT NOT NULL, recorded TEXT NOT NULL, blind INTEGER NOT NULL);
-CREATE INDEX opinions_by_examination ON opinions (examination_id);
-CREATE TABLE fingerprint_keys ({_ABOUT} PRIMARY KEY, key BLOB NOT NULL);
-CREATE TABLE fingerprints ({_ABOUT} PRIMARY KEY, data BLOB NOT NULL);
-CREATE TABLE cache (
-    id INTEGER PRIMARY KEY, {_OWNED}, kind TEXT NOT NULL, key TEXT NOT NULL, data BLOB NOT NULL,
-    UNIQUE (writer_id, kind, key));
-CREATE TABLE settings (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, value TEXT);
-CREATE TABLE unscrubbed (writer_id INTEGER PRIMARY KEY);
-CREATE TABLE log (
-    number INTEGER PRIMARY KEY, time TEXT NOT NULL, actor TEXT NOT NULL, action TEXT NOT NULL,
-    writer_id INTEGER, subject TEXT, subject_id INTEGER, seal TEXT, hash TEXT NOT NULL)
-"""
-
-
-def _version_1(db: sqlite3.Connection) -> None:
-    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    for statement in _VERSION_1.split(";"):
-        db.execute(statement)
-    fixed = ("documents", "examinations", "second_opinions", "opinions", "log")
-    for event, table in [*(("UPDATE", table) for table in fixed), ("DELETE", "log")]:
-        db.execute(
-            f"CREATE TRIGGER no_{event.lower()}_{table} BEFORE {event} ON {table} "
-            "BEGIN SELECT RAISE(ABORT, 'a stored record never changes'); END"
-        )
-
-
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_version_1]
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [format_1.apply, format_2.apply]
 """Step n turns format n into n + 1. A released step never changes, and none may commit.
 
 A new column must be NULL in existing rows, or their seals in the log would break.

@@ -2,8 +2,9 @@
 
 import sqlite3
 
-from sigapp.library import audit
+from sigapp.library import audit, sightings
 from sigapp.library.columns import read_settings, settings_text
+from sigapp.library.names import storable
 from sigapp.library.records import Settings
 
 _GENERAL = "general"
@@ -22,7 +23,15 @@ def load(db: sqlite3.Connection) -> Settings:
     return read_settings(row["value"]) if row else Settings()
 
 
+def examiner(db: sqlite3.Connection, named: str = "") -> str:
+    """Who is at work: the one named, or else the one in the settings, or else the login."""
+    return storable(named or load(db).examiner or audit.login_name())
+
+
 def save(db: sqlite3.Connection, settings: Settings) -> None:
+    before = load(db)
+    if not before.blind and (settings.blind or settings.examiner != before.examiner):
+        sightings.add_all(db, examiner(db))  # any list may have shown them any result
     _put(db, _GENERAL, settings_text(settings), "settings changed")
 
 

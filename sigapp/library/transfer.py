@@ -6,10 +6,10 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from sigapp.errors import InputError
-from sigapp.library import audit, documents, integrity, schema, writers
-from sigapp.library.connections import LibraryError, insert, transaction
+from sigapp.library import audit, integrity, schema, writers
+from sigapp.library.connections import LibraryError, transaction
+from sigapp.library.copying import copy_writer
 from sigapp.library.database import Database
-from sigapp.library.erasure import files_of
 from sigapp.library.files import new_library
 from sigapp.library.records import WriterKey, WriterRecord
 from sigapp.library.untouched import stored_in
@@ -41,7 +41,7 @@ def export_writer(database: Database, key: WriterKey, path: Path) -> None:
     with database.reading() as db, new_library(path) as target, transaction(target):
         writer = writers.get(db, key)
         schema.migrate(target)
-        _copy_writer(db, writer, target, writer.name)
+        copy_writer(db, writer, target, writer.name)
     database.note(lambda db: audit.record(db, "writer exported", writer.id))
 
 
@@ -53,7 +53,7 @@ def import_writer(database: Database, path: Path, name: str | None) -> WriterRec
         if problems := integrity.inspect(source).problems:
             raise InputError(f"{path} fails its check: {problems[0]}")
         with database.writing() as db:
-            return writers.get(db, _copy_writer(source, found[0], db, name or found[0].name))
+            return writers.get(db, copy_writer(source, found[0], db, name or found[0].name))
 
 
 @contextmanager
@@ -63,35 +63,3 @@ def brought(path: Path) -> Iterator[Database]:
         if not path.stat().st_size:
             raise InputError(f"{path} is empty.")
         yield database
-
-
-def _copy_writer(
-    source: sqlite3.Connection, writer: WriterRecord, target: sqlite3.Connection, name: str
-) -> int:
-    writer_id = writers.create(target, name, writer.synthetic)
-    state = {"archived": writer.archived, "on_hold": writer.on_hold}
-    writers.update(target, writer_id, "writer transferred", **state)
-
-    def rows(table: str, column: str, value: int) -> sqlite3.Cursor:
-        return source.execute(f"SELECT * FROM {table} WHERE {column} = ? ORDER BY rowid", [value])
-
-    def copy(table: str, row: sqlite3.Row, **changes: object) -> int:
-        # The target names the columns, so that no text from the other file becomes SQL.
-        columns = [column["name"] for column in target.execute(f"PRAGMA table_info({table})")]
-        values = {column: row[column] for column in columns if column != "id"}
-        row_id = insert(target, table, values | changes)
-        if "id" in columns:
-            audit.record(target, "record transferred", writer_id, table, row_id)
-        return row_id
-
-    for sha256, file in files_of(source, writer.id).items():
-        documents.store(target, sha256, documents.load(source, sha256, file))
-    for row in rows("specimens", "writer_id", writer.id):
-        copy("specimens", row, writer_id=writer_id)
-    for row in rows("examinations", "writer_id", writer.id):
-        first_number = row["imported_as"] or row["id"]
-        number = copy("examinations", row, writer_id=writer_id, job=None, imported_as=first_number)
-        for table in ("second_opinions", "opinions", "fingerprint_keys", "fingerprints"):
-            for attached in rows(table, "examination_id", row["id"]):
-                copy(table, attached, examination_id=number)
-    return writer_id

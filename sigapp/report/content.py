@@ -46,7 +46,7 @@ def standing_text() -> dict[str, Any]:
 def describe(dossier: Dossier) -> dict[str, Any]:
     """Every figure comes from the stored record, so a report a year later says the same."""
     record, band = dossier.record, dossier.record.settings.band
-    findings = (record.finding, *record.second_opinions)
+    findings = (record.finding, *record.other_findings)
     return {
         "number": record.id,
         "imported_as": record.imported_as,

@@ -11,8 +11,8 @@ from typing import BinaryIO, TextIO
 
 lazy import xlsxwriter
 
-from sigapp.library.columns import storable
 from sigapp.library.files import replacing
+from sigapp.library.names import storable
 from sigapp.library.records import Examination
 
 Row = Mapping[str, object]

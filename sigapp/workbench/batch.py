@@ -156,11 +156,11 @@ class Batch:
             job = self._job(task.request, conditions, document)
             if self._resume:
                 with self._database.reading() as db:
-                    if stored := examinations.select(db, job=job):
-                        return _Outcome(task, stored=stored[::-1])
+                    if stored := examinations.of_job(db, job):
+                        return _Outcome(task, stored=stored)
             _, signatures = read(document, item.page, item.box, every=item.every)
             compared = [
-                self._examiner.compare(conditions, signature, self._engine)[0]
+                self._examiner.compare(conditions, signature, self._engine, item.filing)[0]
                 for signature in signatures
             ]
             return _Outcome(task, compared, job if self._resume else None)
@@ -189,7 +189,7 @@ class Batch:
         try:
             with self._database.writing() as db:
                 # The same batch may be running in another program too.
-                stored = examinations.select(db, job=outcome.job)[::-1] if outcome.job else []
+                stored = examinations.of_job(db, outcome.job)
                 records = stored or [
                     self._examiner.record(
                         db, compared, _original(db, outcome), item.filing, outcome.job

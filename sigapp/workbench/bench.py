@@ -15,10 +15,14 @@ from sigapp.library.database import Database, LibraryError
 from sigapp.library.records import Inspection, LogEntry, Settings
 from sigapp.progress import Progress, silent
 from sigapp.workbench.batch import Batch, BatchItem, BatchResult
+from sigapp.workbench.cases import Cases
+from sigapp.workbench.drafts import Drafts
 from sigapp.workbench.examinations import Examinations
 from sigapp.workbench.loader import Loader, parse_calibrations
+from sigapp.workbench.opinions import Opinions
 from sigapp.workbench.outputs import BACKUP, check_output
 from sigapp.workbench.references import References
+from sigapp.workbench.revisions import Revisions
 from sigapp.workbench.writers import Writers
 lazy from sigapp.verdict.calibration import Calibration
 
@@ -45,6 +49,10 @@ class Workbench:
         self.writers = Writers(self._database, self._loader)
         self.references = References(self._database, self._loader)
         self.examinations = Examinations(self._database, self._loader)
+        self.cases = Cases(self._database)
+        self.revisions = Revisions(self._database, self._loader, self.examinations, self.cases)
+        self.opinions = Opinions(self._database)
+        self.drafts = Drafts(self._database)
 
     def __enter__(self) -> Self:
         return self

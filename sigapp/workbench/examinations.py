@@ -5,9 +5,9 @@ from __future__ import annotations  # or dataclasses would load the lazy imports
 import math
 import os
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,12 +17,22 @@ from sigapp.engines import DEFAULT_ENGINE, ENGINES
 from sigapp.errors import InputError
 from sigapp.flags import Flag
 from sigapp.imaging.region import Box, Edit
-from sigapp.library import audit, documents, examinations, references, settings, writers
+from sigapp.library import (
+    audit,
+    cases,
+    documents,
+    examinations,
+    exhibits,
+    filings,
+    references,
+    settings,
+    sightings,
+    writers,
+)
 from sigapp.library.columns import now
 from sigapp.library.database import Database, LibraryError
-from sigapp.library.records import Examination, Filing, Finding, Item, Settings, WriterKey
+from sigapp.library.records import Examination, Filing, Finding, Item, WriterKey
 from sigapp.progress import Progress, silent
-from sigapp.verdict.scale import Verdict
 from sigapp.workbench.loader import Conditions, Loader, engine_for, item_of, lift_again
 from sigapp.workbench.outputs import REPORT, check_output
 from sigapp.workbench.reading import read
@@ -31,6 +41,8 @@ lazy from sigapp.library import fingerprints
 lazy from sigapp.library.fingerprints import FingerprintIndex
 lazy from sigapp.report.content import Dossier
 lazy from sigapp.report.pdf import write_report
+lazy from sigapp.safeguards.copies import is_copy
+lazy from sigapp.workbench import copies
 
 if TYPE_CHECKING:  # a dataclass would load a lazy name that begins an annotation
     from sigapp.imaging.document import Document, Source
@@ -38,7 +50,6 @@ if TYPE_CHECKING:  # a dataclass would load a lazy name that begins an annotatio
     from sigapp.writer import Result, Writer
 
 _UNFILED = Filing()
-_COPY = "This signature is a copy of one that was examined earlier"
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,14 +61,7 @@ class Examined:
     document: Document
     writer: Writer
     reproduced: bool = True  # False if the engine no longer gives the stored score
-
-
-@dataclass(frozen=True, eq=False)
-class SecondOpinion:
-    engine: str
-    finding: Finding | None
-    result: Result | None
-    problem: str = ""  # why the engine has no opinion
+    others: Mapping[str, Result | InputError] = field(default_factory=dict)  # by engine, once asked
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +71,7 @@ class Compared:
     conditions: Conditions
     used: tuple[int, ...]
     item: Item
+    signed_on: str | None
     steps: tuple[str, ...]
     fingerprint: Fingerprint
     finding: Finding
@@ -99,7 +104,7 @@ class Examinations:
         if edits and not self._has_unedited(conditions, item_of(signature), engine):
             with suppress(InputError):  # without the edits there may be no ink at all
                 attempts.insert(0, lift_again(document, replace(item_of(signature), edits=())))
-        compared = [self.compare(conditions, attempt, engine) for attempt in attempts]
+        compared = [self.compare(conditions, attempt, engine, filing) for attempt in attempts]
         progress("Recording", 0, 1)
         with self._database.writing() as db:
             record = [self.record(db, each, document.data, filing) for each, _ in compared][-1]
@@ -109,16 +114,23 @@ class Examinations:
         return Examined(record, result, document, enrolled)
 
     def compare(
-        self, conditions: Conditions, signature: Signature, engine: str
+        self, conditions: Conditions, signature: Signature, engine: str, filing: Filing = _UNFILED
     ) -> tuple[Compared, Result]:
         """The half of `examine` that can run on many threads."""
         enrolled = self._loader.writer(conditions)
+        if filing.case:
+            with self._database.reading() as db:
+                exhibit = exhibits.named_by(db, filing, signature.sha256)
+            signature = replace(signature, signed_on=(exhibit.dated or None) if exhibit else None)
         result = enrolled.examine(signature, engine_for(engine, conditions.settings))
+        for name, strokes in self._loader.set_aside(conditions):
+            if Flag.COPY not in result.flags and is_copy(result.fingerprint, strokes):
+                result = result.as_copy(copies.set_aside_note(name))
         pairs = zip(conditions.references, enrolled.checks, strict=True)
         used = tuple(number for number, check in pairs if check.used)
-        item, steps = item_of(signature), signature.ink.steps
-        findings = _finding_of(result), _finding_of(result.as_copy(_COPY))
-        return Compared(conditions, used, item, steps, result.fingerprint, *findings), result
+        questioned = item_of(signature), signature.signed_on, signature.ink.steps
+        findings = _finding_of(result), _finding_of(result.as_copy(copies.COPY))
+        return Compared(conditions, used, *questioned, result.fingerprint, *findings), result
 
     def record(
         self,
@@ -128,25 +140,30 @@ class Examinations:
         filing: Filing,
         job: str | None = None,
     ) -> Examination:
-        """The other half, inside a write transaction: look for an earlier copy, and store."""
+        """The other half, inside a write transaction: look for the same strokes, and store."""
         conditions, item, finding = compared.conditions, compared.item, compared.finding
         writer = writers.get(db, conditions.writer_id)
         self._index = self._index or fingerprints.FingerprintIndex()
-        if Flag.COPY not in finding.flags and (
-            earlier := self._index.original_of(db, writer.id, item, compared.fingerprint)
-        ):
-            # Another writer's file is not named: it must be able to go when they are erased.
-            own = earlier.writer_id == writer.id
-            where = f"on {earlier.item.file}" if own else "for another writer"
-            when = f"examination {earlier.id} of {earlier.made:%Y-%m-%d}"
-            note = f"{_COPY} {where} ({when}), so it shows nothing of who signed."
-            finding = replace(compared.if_a_copy, notes=(note, *finding.notes))
+        matches = self._index.matches(db, writer.id, item, compared.fingerprint)
+        exhibit = exhibits.named_by(db, filing, item.sha256)
+        rescanned, copied = copies.sort_out(db, matches, item, exhibit.id if exhibit else None)
+        if rescanned:
+            finding = replace(finding, notes=(*finding.notes, copies.rescan_note(rescanned)))
+        if copied and Flag.COPY not in finding.flags:
+            notes = (copies.copy_note(copied, writer.id), *finding.notes)
+            finding = replace(compared.if_a_copy, notes=notes)
+        earlier = examinations.of_place(db, writer.id, item, limit=1)
+        item_id = earlier[0].item_id if earlier else 0
+        if rescanned and rescanned.writer_id == writer.id and rescanned.item_id != item_id:
+            item_id = rescanned.item_id
+            for record in earlier:
+                filings.join(db, record, item_id)
         draft = Examination(
             id=0,
             writer_id=writer.id,
             writer=writer.name,
             made=datetime.fromisoformat(now()),
-            filing=replace(filing, examiner=filing.examiner or _examiner(conditions.settings)),
+            filing=replace(filing, examiner=settings.examiner(db, filing.examiner)),
             item=item,
             steps=compared.steps,
             references=conditions.references,
@@ -154,34 +171,39 @@ class Examinations:
             settings=conditions.settings,
             release=__version__,
             finding=finding,
+            signed_on=compared.signed_on,
+            reference_dates=conditions.dates,
+            item_id=item_id,
         )
         documents.store(db, item.sha256, original)
         record = examinations.add(db, draft, job)
         fingerprints.store(db, record.id, compared.fingerprint)
+        if copied:
+            filings.add_copy(db, record, copied)
         return record
 
-    def second_opinions(
-        self, examined: Examined, progress: Progress = silent
-    ) -> list[SecondOpinion]:
-        """The other engines on the same ink and references. Each one's first answer is stored."""
-        record, opinions = self.get(examined.record.id), []
-        stored = {finding.engine: finding for finding in record.second_opinions}
+    def ask_other_engines(self, examined: Examined, progress: Progress = silent) -> Examined:
+        """On the same ink and references. Each one's first answer is stored."""
+        record, signature = self.get(examined.record.id), examined.result.signature
+        findings = {finding.engine: finding for finding in record.other_findings}
+        others: dict[str, Result | InputError] = {}
         for name in (name for name in ENGINES if name != record.finding.engine):
             try:
-                result = _as_recorded(
-                    examined.writer, examined.result.signature, name, record, progress
-                )
+                result = _as_recorded(examined.writer, signature, name, record, progress)
             except LibraryError:
                 raise
             except InputError as error:
-                opinions.append(SecondOpinion(name, stored.get(name), None, str(error)))
+                others[name] = error
                 continue
-            finding = stored.get(name) or _finding_of(result)
-            if name not in stored and self._database.live:
-                with self._database.writing() as db:
-                    finding = examinations.add_second_opinion(db, record.id, finding)
-            opinions.append(SecondOpinion(name, finding, result))
-        return opinions
+            others[name] = result
+            if name not in findings:
+                findings[name] = _finding_of(result)
+                if self._database.live:
+                    with self._database.writing() as db:
+                        stored = examinations.add_other_finding(db, record.id, findings[name])
+                    findings[name] = stored
+        record = replace(record, other_findings=tuple(findings.values()))
+        return replace(examined, record=record, others=others)
 
     def get(self, number: int) -> Examination:
         with self._database.reading() as db:
@@ -190,42 +212,40 @@ class Examinations:
     def history(
         self, writer: WriterKey | None = None, *, case: str | None = None, limit: int | None = None
     ) -> list[Examination]:
-        """Newest first."""
+        """Newest first, with those that are void. An empty `case` asks for those in none."""
         with self._database.reading() as db:
             writer_id = None if writer is None else writers.get(db, writer).id
-            return examinations.select(db, limit, writer_id=writer_id, case_number=case)
+            if case is None:
+                return examinations.select(db, limit, writer_id=writer_id)
+            if not case.strip():
+                every = examinations.select(db, writer_id=writer_id)
+                return [record for record in every if not record.exhibit_id][:limit]
+            found = cases.find(db, case)
+            return (
+                examinations.select(db, limit, writer_id=writer_id, case_id=found.id)
+                if found
+                else []
+            )
 
     def attempts(self, number: int) -> list[Examination]:
-        """Every examination of the same signature against the same writer, oldest first."""
-        record = self.get(number)
-        return self._attempts(record.writer_id, record.item)
+        """Every examination of the same item, oldest first."""
+        with self._database.reading() as db:
+            return examinations.select(db, item_id=examinations.get(db, number).item_id)[::-1]
+
+    def current(self, number: int) -> Examination | None:
+        """The latest examination of the same item. None if all are void."""
+        with self._database.reading() as db:
+            return examinations.current(db, examinations.get(db, number))
 
     def reopen(self, number: int, progress: Progress = silent) -> Examined:
         """Rebuild the evidence from the originals, with the references and settings of the day."""
         record = self.get(number)
-        today = self._loader.conditions(record.writer_id)
-        then = replace(today, references=record.references, settings=record.settings)
-        enrolled = self._loader.writer(then, progress)
+        enrolled = self._loader.writer(self._loader.conditions_of(record), progress)
         document = self._loader.document(record.item.sha256, record.item.file)
-        signature = lift_again(document, record.item)
+        signature = replace(lift_again(document, record.item), signed_on=record.signed_on)
         result = _as_recorded(enrolled, signature, record.finding.engine, record, progress)
         same = math.isclose(result.score, record.finding.score, rel_tol=1e-4, abs_tol=1e-4)
         return Examined(record, result, document, enrolled, reproduced=same)
-
-    def record_opinion(
-        self,
-        number: int,
-        verdict: Verdict,
-        text: str = "",
-        *,
-        blind: bool = False,
-        examiner: str = "",
-    ) -> Examination:
-        """Add the examiner's own opinion. An earlier one stays on record."""
-        with self._database.writing() as db:
-            examiner = examiner or _examiner(settings.load(db))
-            examinations.add_opinion(db, number, verdict, text, examiner, blind)
-            return examinations.get(db, number)
 
     def report(
         self,
@@ -239,27 +259,35 @@ class Examinations:
 
         def dossier(done: int, number: int) -> Dossier:
             progress("Writing the report", done, len(numbers))
-            examined = self.reopen(number, progress)
-            others = self.second_opinions(examined, progress)
-            findings = tuple(other.finding for other in others if other.finding)
-            record = replace(examined.record, second_opinions=findings)
+            examined = self.ask_other_engines(self.reopen(number, progress), progress)
+            record, others = examined.record, examined.others
             with self._database.reading() as db:
                 stored = references.of(db, record.writer_id)
                 synthetic = writers.get(db, record.writer_id).synthetic
-            in_force = [one for one in stored if one.number in record.references]
-            results = [examined.result, *(other.result for other in others if other.result)]
+            in_force = [
+                replace(one, signed_on=examined.writer.references[place].signed_on)
+                for place, one in enumerate(o for o in stored if o.number in record.references)
+            ]
+            results = [
+                examined.result,
+                *(r for r in others.values() if not isinstance(r, InputError)),
+            ]
+            answered = {finding.engine for finding in record.other_findings}
             return Dossier(
                 record=record,
                 document=examined.document,
                 references=tuple(zip(in_force, examined.writer.references, strict=True)),
                 attempts=tuple(self.attempts(number)),
                 results={result.engine: result for result in results},
-                silent_engines={one.engine: one.problem for one in others if not one.finding},
+                silent_engines={
+                    name: str(why) for name, why in others.items() if name not in answered
+                },
                 reproduced=examined.reproduced,
                 synthetic=synthetic,
             )
 
         def log(db: sqlite3.Connection) -> None:
+            sightings.add(db, numbers, settings.examiner(db))
             for number in numbers:
                 writer_id = examinations.get(db, number).writer_id
                 audit.record(db, f"report written on examination {number}", writer_id)
@@ -268,16 +296,13 @@ class Examinations:
         write_report(Path(path), (dossier(*pair) for pair in enumerate(numbers)))
         self._database.note(log)
 
-    def _attempts(self, writer_id: int, item: Item) -> list[Examination]:
-        with self._database.reading() as db:
-            found = examinations.select(db, sha256=item.sha256, writer_id=writer_id, page=item.page)
-        return [other for other in reversed(found) if item.same_signature(other.item)]
-
     def _has_unedited(self, conditions: Conditions, item: Item, engine: str) -> bool:
+        with self._database.reading() as db:
+            attempts = examinations.of_place(db, conditions.writer_id, item)
         return any(
-            not other.item.edits
+            not (other.item.edits or other.voided)
             and (other.finding.engine, other.references) == (engine, conditions.references)
-            for other in self._attempts(conditions.writer_id, item)
+            for other in attempts
         )
 
 
@@ -288,12 +313,8 @@ def _as_recorded(
     enrolled.model(engine, progress)
     result = enrolled.examine(signature, engine)
     if Flag.COPY in record.finding.flags - result.flags:
-        return result.as_copy(f"{_COPY}.")
+        return result.as_copy(f"{copies.COPY}.")
     return result
-
-
-def _examiner(chosen: Settings) -> str:
-    return chosen.examiner or audit.login_name()
 
 
 def _finding_of(result: Result) -> Finding:

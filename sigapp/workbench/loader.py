@@ -5,9 +5,9 @@ from __future__ import annotations  # or dataclasses would load the lazy imports
 import hashlib
 import sqlite3
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import date
 from functools import cache, lru_cache
 from typing import Any
 
@@ -19,7 +19,7 @@ from sigapp.errors import InputError
 from sigapp.library import documents, references, settings, writers
 from sigapp.library.columns import item_columns, to_json
 from sigapp.library.database import Database
-from sigapp.library.records import Item, Settings, WriterKey
+from sigapp.library.records import Examination, Item, Settings, WriterKey
 from sigapp.progress import Progress, silent
 lazy from sigapp.engines.base import Engine
 lazy from sigapp.engines.gmm.engine import create
@@ -27,7 +27,8 @@ lazy from sigapp.imaging.document import Document
 lazy from sigapp.imaging.ink import Medium, Signature, pack_ink, unpack_ink
 lazy from sigapp.imaging.reading import read_signature
 lazy from sigapp.library.cache import MODELS_KEPT, Cache
-lazy from sigapp.verdict.calibration import Calibration
+lazy from sigapp.safeguards.copies import Fingerprint, fingerprint
+lazy from sigapp.verdict.calibration import Calibration, shipped_calibration
 lazy from sigapp.writer import Writer
 
 _AT_HAND = 8
@@ -43,16 +44,19 @@ class Conditions:
     references: tuple[int, ...]
     settings: Settings
     calibrations: tuple[tuple[str, str], ...]  # (engine, JSON)
-    dates: tuple[date | None, ...]  # of all the writer's references
+    dates: tuple[str | None, ...]  # of `references`
+    set_aside: tuple[int, ...]  # never compared, but a copy of one is still a copy
     name: str = field(compare=False)
 
     @classmethod
     def now(cls, db: sqlite3.Connection, key: WriterKey) -> Conditions:
         writer = writers.get(db, key)
         adopted = tuple(settings.calibrations(db).items())
-        numbers = references.in_force(db, writer.id)
-        dates = tuple(reference.signed_on for reference in references.of(db, writer.id))
-        return cls(writer.id, numbers, settings.load(db), adopted, dates, writer.name)
+        stored = references.of(db, writer.id)
+        numbers = tuple(one.number for one in stored if not one.set_aside)
+        dates = tuple(one.signed_on for one in stored if not one.set_aside)
+        aside = tuple(one.number for one in stored if one.set_aside)
+        return cls(writer.id, numbers, settings.load(db), adopted, dates, aside, writer.name)
 
 
 @dataclass
@@ -61,6 +65,7 @@ class _Slot:
 
     lock: threading.Lock = field(default_factory=threading.Lock)
     writer: _Loaded = None
+    set_aside: list[tuple[str, Fingerprint]] = field(default_factory=list)  # each with its file
 
 
 class Loader:
@@ -73,7 +78,34 @@ class Loader:
         with self._database.reading() as db:
             return Conditions.now(db, writer)
 
+    def conditions_of(self, record: Examination) -> Conditions:
+        """As they were for a stored examination. Format 1 kept no dates, so today's stand in."""
+        with self._database.reading() as db:
+            today = Conditions.now(db, record.writer_id)
+            dates = {one.number: one.signed_on for one in references.of(db, record.writer_id)}
+        dated = record.reference_dates or tuple(map(dates.get, record.references))
+        return replace(today, references=record.references, dates=dated, settings=record.settings)
+
     def writer(self, conditions: Conditions, progress: Progress = silent) -> Writer:
+        writer = self._loaded(conditions, progress).writer
+        assert writer
+        return writer
+
+    def set_aside(self, conditions: Conditions) -> list[tuple[str, Fingerprint]]:
+        """The file and the strokes of each reference that is set aside."""
+        return self._loaded(conditions, silent).set_aside
+
+    def _fingerprints(
+        self, writer_id: int, numbers: Sequence[int]
+    ) -> list[tuple[str, Fingerprint]]:
+        found = []
+        for number in numbers:
+            with suppress(InputError):  # it may have been set aside for being unreadable
+                (signature,) = self.signatures(writer_id, [number])
+                found.append((signature.name, fingerprint(signature.ink)))
+        return found
+
+    def _loaded(self, conditions: Conditions, progress: Progress) -> _Slot:
         if not conditions.references:
             raise InputError(f"'{conditions.name}' has no references in use.")
         with self._lock:
@@ -81,11 +113,14 @@ class Loader:
         with slot.lock:
             if slot.writer is None:
                 signatures = self.signatures(conditions.writer_id, conditions.references, progress)
+                dated = zip(signatures, conditions.dates, strict=True)
+                signatures = [replace(each, signed_on=date) for each, date in dated]
+                slot.set_aside = self._fingerprints(conditions.writer_id, conditions.set_aside)
                 _, models = self.caches(conditions.writer_id)
                 slot.writer = self.assemble(
                     signatures, conditions.settings, conditions.calibrations, models, progress
                 )
-            return slot.writer
+            return slot
 
     def forget(self) -> None:
         self._slots.cache_clear()
@@ -160,6 +195,12 @@ def digest(*values: object) -> str:
 
 def parse_calibrations(texts: Iterable[tuple[str, str]]) -> dict[str, Calibration]:
     return {engine: Calibration.from_json(text) for engine, text in texts}
+
+
+def calibration_in_force(engine: str, chosen: Settings, adopted: Mapping[str, str]) -> Calibration:
+    own = Calibration.from_json(adopted[engine]) if engine in adopted else None
+    current = own and own.is_current(engine_for(engine, chosen))
+    return own if own and current else shipped_calibration(engine)
 
 
 def engine_for(name: str, chosen: Settings) -> Engine[Any]:

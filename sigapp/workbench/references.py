@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import TYPE_CHECKING
 
+from sigapp.dates import parse_date
 from sigapp.engines import DEFAULT_ENGINE
 from sigapp.errors import InputError
 from sigapp.imaging.region import Box, Edit
@@ -16,7 +17,7 @@ from sigapp.library import documents, references, settings, writers
 from sigapp.library.database import Database
 from sigapp.library.records import Item, Reference, WriterKey, WriterRecord
 from sigapp.progress import Progress, in_parallel, silent
-from sigapp.workbench.loader import Loader, cache_ink, engine_for, item_of
+from sigapp.workbench.loader import Conditions, Loader, cache_ink, engine_for, item_of
 from sigapp.workbench.reading import read
 lazy from sigapp.imaging.document import Document, Source, files_in
 lazy from sigapp.verdict.calibration import support_statement
@@ -71,16 +72,19 @@ class References:
         page: int | None = None,
         box: Box | None = None,
         edits: Sequence[Edit] = (),
-        signed_on: date | None = None,
+        signed_on: date | str | None = None,
         source: str = "",
+        kind: str = "",
         engine: str = DEFAULT_ENGINE,
         synthetic: bool = False,
         progress: Progress = silent,
     ) -> Enrolment:
         """Read and train, then store everything or nothing. An unknown name is created.
 
-        `every` takes all the signatures on each document, as for a specimen sheet.
+        `every` takes all the signatures on each document, as for a specimen sheet. `signed_on`
+        may be a year or a month, and `kind` is a `Kind`.
         """
+        described, signed_on = references.provenance(signed_on, source, kind), parse_date(signed_on)
         with self._database.reading() as db:
             known = writers.find(db, writer) if isinstance(writer, str) else writers.get(db, writer)
             if known is None:
@@ -114,7 +118,7 @@ class References:
             earlier = references.of(db, writer_id)
             for signature in _without_repeats(new, earlier)[0]:
                 documents.store(db, signature.sha256, originals[signature.sha256])
-                references.add(db, writer_id, item_of(signature), signed_on, source)
+                references.add(db, writer_id, item_of(signature), described)
             inks.adopt(db, writer_id)
             models.adopt(db, writer_id)
             added = tuple(references.of(db, writer_id)[len(earlier) :])
@@ -130,7 +134,7 @@ class References:
         """Each reference as cleaned, with how it agrees with the rest."""
         with self._database.reading() as db:
             record = writers.get(db, writer)
-            stored = references.of(db, record.id)
+            stored, conditions = references.of(db, record.id), Conditions.now(db, record.id)
         in_force = [reference for reference in stored if not reference.set_aside]
         entries = []
         for reference in (reference for reference in stored if reference.set_aside):
@@ -139,8 +143,6 @@ class References:
                 entries.append(GalleryEntry(reference, signature, None))
         if not in_force:
             return Gallery(record, tuple(entries), (), "No references are in use yet.")
-        numbers = tuple(reference.number for reference in in_force)
-        conditions = replace(self._loader.conditions(record.id), references=numbers)
         enrolled = self._loader.writer(conditions, progress)
         entries += map(GalleryEntry, in_force, enrolled.references, enrolled.checks, strict=False)
         entries.sort(key=lambda entry: entry.reference.number)
@@ -153,9 +155,17 @@ class References:
     def restore(self, writer: WriterKey, *numbers: int) -> None:
         self._update(writer, numbers, "reference restored", set_aside=False)
 
-    def describe(self, writer: WriterKey, number: int, signed_on: date | None, source: str) -> None:
-        columns = references.provenance(signed_on, source)
-        self._update(writer, [number], "reference described", **columns)
+    def describe(
+        self,
+        writer: WriterKey,
+        *numbers: int,
+        signed_on: date | str | None = None,
+        source: str | None = None,
+        kind: str | None = None,
+    ) -> None:
+        """Set whichever is given on each of these references. An empty text clears it."""
+        if columns := references.provenance(signed_on, source, kind):
+            self._update(writer, numbers, "reference described", **columns)
 
     def document(self, sha256: str, name: str) -> Document:
         """Any stored original."""

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from sigapp.library import erasure, transfer, writers
+from sigapp.library import corrections, erasure, transfer, writers
 from sigapp.library.database import Database
-from sigapp.library.records import Erasure, WriterKey, WriterRecord
+from sigapp.library.records import Correction, Erasure, WriterKey, WriterRecord
 from sigapp.workbench.loader import Loader
 from sigapp.workbench.outputs import EXPORT, check_output
 
@@ -28,12 +28,18 @@ class Writers:
         with self._database.writing() as db:
             return writers.get(db, writers.create(db, name))
 
-    def rename(self, writer: WriterKey, name: str) -> WriterRecord:
+    def rename(self, writer: WriterKey, name: str, reason: str = "") -> WriterRecord:
+        """The earlier name stays on record, until the writer is erased."""
         with self._database.writing() as db:
-            writer_id = writers.get(db, writer).id
-            columns = writers.name_columns(db, name, holder=writer_id)
-            writers.update(db, writer_id, "writer renamed", **columns)
-            return writers.get(db, writer_id)
+            was = writers.get(db, writer)
+            columns = writers.name_columns(db, name, holder=was.id)
+            corrections.add(db, "writer", was.id, {"name": (was.name, columns["name"])}, reason)
+            writers.update(db, was.id, "writer renamed", **columns)
+            return writers.get(db, was.id)
+
+    def corrections(self, writer: WriterKey) -> tuple[Correction, ...]:
+        with self._database.reading() as db:
+            return corrections.of(db, "writer", writers.get(db, writer).id)
 
     def set_archived(self, writer: WriterKey, archived: bool) -> WriterRecord:
         action = "writer archived" if archived else "writer taken out of the archive"
@@ -46,12 +52,12 @@ class Writers:
     def preview_erasure(self, writer: WriterKey) -> Erasure:
         """What `erase` would remove and keep. Both refuse a writer who is on legal hold."""
         with self._database.reading() as db:
-            return erasure.preview(db, writer)
+            return erasure.of_writer(db, writer).erasure
 
     def erase(self, writer: WriterKey) -> Erasure:
         """This rewrites the whole file, so it takes about as long as a backup."""
         try:
-            return erasure.erase(self._database, writer)
+            return erasure.erase(self._database, lambda db: erasure.of_writer(db, writer))
         finally:
             self._loader.forget()
 

@@ -109,7 +109,7 @@ def disk(folder, scans):
             bench.examinations.examine(NAME, scan)
     sizes.append(path.stat().st_size)
     with Workbench(path) as bench:
-        bench.examinations.second_opinions(bench.examinations.reopen(1))
+        bench.examinations.ask_other_engines(bench.examinations.reopen(1))
     writer, examinations, engines = np.diff([*sizes, path.stat().st_size]) / 1000
     known, unknown = (
         sum(scan.stat().st_size for scan in some) / 1000

@@ -1,6 +1,5 @@
 import math
 import threading
-from datetime import date
 
 from PIL import Image
 from PySide6.QtCore import QPoint
@@ -83,11 +82,11 @@ def test_a_reference_is_set_aside_restored_and_described(user):
     user.fill("Signed on", "last May")
     user.fill("Source", "Passport")
     user.click("Save")
-    assert "year, month and day" in user.text()
+    assert "is not a date" in user.text()
     user.fill("Signed on", "2024-05-01")
     user.click("Save")
     reference = user.bench.references.of("Ada")[2]
-    assert (reference.signed_on, reference.source) == (date(2024, 5, 1), "Passport")
+    assert (reference.signed_on, reference.source) == ("2024-05-01", "Passport")
 
 
 def test_signing_on_the_pad(newcomer):

@@ -1,6 +1,7 @@
 import hashlib
 import math
 import threading
+from types import SimpleNamespace
 
 import numpy as np
 import pypdfium2
@@ -12,7 +13,6 @@ from sigapp.demo.pages import blank_page, letter
 from sigapp.gui.examine.engines_tab import disagreement
 from sigapp.gui.examine.scales import rank_sentence
 from sigapp.verdict.scale import Verdict, odds
-from sigapp.workbench import SecondOpinion
 from tests.gui.driver import rows_of, wait_until
 
 
@@ -98,8 +98,8 @@ def test_each_engine_gives_its_opinion(user, scans):
     user.click_tab("Engines")
     (record,) = history(user)
     engines = user.workspace.findings.engines
-    assert len(record.second_opinions) == 2
-    for finding in (record.finding, *record.second_opinions):
+    assert len(record.other_findings) == 2
+    for finding in (record.finding, *record.other_findings):
         assert finding.wording in engines.cards[finding.engine].wording.text()
     assert "Aspect ratio" in user.text()
 
@@ -115,14 +115,12 @@ def test_another_engine_can_give_the_verdict(user, scans):
 
 
 def test_only_opposite_verdicts_are_a_disagreement():
-    def opinions(*verdicts):
-        findings = [type("Finding", (), {"verdict": verdict}) for verdict in verdicts]
-        return [
-            SecondOpinion(*pair, None) for pair in zip(("strokes", "gmm"), findings, strict=True)
-        ]
+    def findings(*verdicts):
+        pairs = zip(("strokes", "gmm"), verdicts, strict=True)
+        return [SimpleNamespace(engine=engine, verdict=verdict) for engine, verdict in pairs]
 
-    assert disagreement(opinions(Verdict.GENUINE, Verdict.INCONCLUSIVE)) == ""
-    assert "disguise: Global features" in disagreement(opinions(Verdict.GENUINE, Verdict.FORGED))
+    assert disagreement(findings(Verdict.GENUINE, Verdict.INCONCLUSIVE)) == ""
+    assert "disguise: Global features" in disagreement(findings(Verdict.GENUINE, Verdict.FORGED))
 
 
 @pytest.mark.parametrize(

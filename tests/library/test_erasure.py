@@ -7,12 +7,7 @@ import pytest
 from sigapp import InputError, Verdict
 from sigapp.library.records import Filing
 from sigapp.workbench import Workbench
-from tests.workbench.support import ANA, BEN, png, scan
-
-
-def library_bytes(library):
-    """The file and its journal."""
-    return b"".join(file.read_bytes() for file in library.parent.glob(f"{library.name}*"))
+from tests.workbench.support import ANA, BEN, library_bytes, png, scan
 
 
 def pieces(data):
@@ -23,7 +18,7 @@ def pieces(data):
 def test_erasing_leaves_none_of_the_writers_bytes(bench, library, tmp_path):
     file = scan(tmp_path, 0, 4, name="mortgage-deed.png")
     record = bench.examinations.examine(ANA, file, filing=Filing("CASE-7781", "EXHIBIT-Q")).record
-    bench.examinations.record_opinion(record.id, Verdict.GENUINE, "A confidential remark")
+    bench.opinions.record(record.id, Verdict.GENUINE, "A confidential remark")
     bench.writers.rename(ANA, "Ana 安娜 Marchetti")
     for number in range(100):  # enough to split pages, which leaves stale copies of rows
         bench.writers.create(f"Ana {number} " + "x" * 150)

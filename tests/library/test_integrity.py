@@ -10,7 +10,7 @@ from tests.workbench.support import ANA, scan
 @pytest.fixture
 def db(bench, library, tmp_path):
     record = bench.examinations.examine(ANA, scan(tmp_path, 0, 4)).record
-    bench.examinations.record_opinion(record.id, Verdict.GENUINE)
+    bench.opinions.record(record.id, Verdict.GENUINE)
     with closing(sqlite3.connect(library, isolation_level=None)) as connection:
         yield connection
 
@@ -22,7 +22,7 @@ def db(bench, library, tmp_path):
         ("DELETE FROM opinions", "Examiner's opinion 1 has been removed"),
         ("UPDATE writers SET name = 'X' WHERE id = 2", "Writer 2 has been altered"),
         (
-            "UPDATE specimens SET writer_id = 2, number = 9 WHERE id = 1",
+            "UPDATE known_signatures SET writer_id = 2, number = 9 WHERE id = 1",
             "record 1 has been altered",
         ),
         ("UPDATE documents SET data = x'00' WHERE rowid = 1", "no longer matches its SHA-256"),
@@ -47,8 +47,9 @@ def test_results_and_the_log_refuse_to_change(db):
 
 
 def test_the_log_says_who_did_what_but_names_no_writer_or_file(bench, db):
-    latest = bench.log(2)
-    assert [entry.action for entry in latest] == ["opinion recorded", "signature examined"]
+    latest = bench.log(3)
+    actions = ["opinion recorded", "examination filed", "signature examined"]
+    assert [entry.action for entry in latest] == actions
     assert latest[0].actor
     assert bench.check().head == latest[0].hash
     text = repr(db.execute("SELECT * FROM log").fetchall())

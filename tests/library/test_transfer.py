@@ -13,7 +13,7 @@ from tests.workbench.support import ANA, BEN, scan
 def test_an_exported_writer_arrives_whole_and_alone(bench, tmp_path):
     bench.examinations.examine(ANA, scan(tmp_path, 0, 4))
     number = bench.examinations.examine(BEN, scan(tmp_path, 1, 4)).record.id
-    record = bench.examinations.record_opinion(number, Verdict.GENUINE, "Fluent.")
+    record = bench.opinions.record(number, Verdict.GENUINE, "Fluent.")
     bench.references.set_aside(BEN, 2)
     bench.writers.set_hold(BEN, True)
     export = tmp_path / "ben.sigapp"
@@ -22,7 +22,9 @@ def test_an_exported_writer_arrives_whole_and_alone(bench, tmp_path):
     with Workbench(tmp_path / "other.sigapp") as other:
         assert other.writers.import_(export).on_hold
         assert other.references.of(BEN) == bench.references.of(BEN)
-        assert other.examinations.history() == [replace(record, id=1, writer_id=1, imported_as=2)]
+        assert other.examinations.history() == [
+            replace(record, id=1, writer_id=1, item_id=1, imported_as=2)
+        ]
         assert other.examinations.reopen(1).reproduced
         assert other.check().problems == ()
         with pytest.raises(InputError, match="already a writer"):
@@ -36,7 +38,7 @@ def test_a_changed_export_or_a_whole_library_is_not_imported(bench, tmp_path):
         bench.writers.import_(export)
     bench.writers.export(BEN, export, overwrite=True)
     with closing(sqlite3.connect(export, isolation_level=None)) as db:
-        db.execute("UPDATE specimens SET source = 'passport'")
+        db.execute("UPDATE known_signatures SET source = 'passport'")
     with pytest.raises(InputError, match="fails its check"):
         bench.writers.import_(export, "New")
     assert len(bench.writers.search()) == 2

@@ -36,16 +36,16 @@ def test_the_report_holds_the_record_and_every_attempt(bench, tmp_path):
         edits=edits,
         filing=filing,
     )
-    bench.examinations.record_opinion(2, Verdict.GENUINE, "#import <x>: fluent")
+    bench.opinions.record(2, Verdict.GENUINE, "#import <x>: fluent")
     text = report_text(bench, [2], tmp_path / "report.pdf")
     unedited, record = bench.examinations.attempts(2)
-    assert len(record.second_opinions) == 2
+    assert len(record.other_findings) == 2
     assert not missing(
         text,
         *(markup, "2026/17", "= Q_1_", "R. Vos", "#import <x>: fluent", *PROPOSITIONS, CAVEATS[0]),
         *(record.item.sha256, *(known.item.sha256 for known in bench.references.of(markup))),
         *(*record.steps, "1 erasing stroke", "examined 2 times", odds(unedited.finding.log10_lr)),
-        *(finding.wording for finding in (record.finding, *record.second_opinions)),
+        *(finding.wording for finding in (record.finding, *record.other_findings)),
         *(f"{record.finding.basis['false_accepts']:.2%}", "Heat map", "Retinas", "Signature Date"),
     )
 

@@ -8,6 +8,7 @@ import textwrap
 from functools import cache
 
 import pytest
+from PIL import Image
 
 from sigapp.demo.synthetic import SyntheticWriter
 from sigapp.workbench import Workbench
@@ -27,6 +28,18 @@ def scan(folder, seed, index, forged=False, name=None):
     path = folder / (name or f"writer{seed}-{'imitation' if forged else 'own'}{index}.png")
     path.write_bytes(png(seed, index, forged))
     return path
+
+
+def photocopy(file, angle=2):
+    path = file.with_name(f"copy-{angle}.jpg")
+    image = Image.open(file)
+    image.rotate(angle, Image.Resampling.BICUBIC, True, fillcolor=image.getpixel((0, 0))).save(path)
+    return path
+
+
+def library_bytes(library):
+    """The file and its journal."""
+    return b"".join(file.read_bytes() for file in library.parent.glob(f"{library.name}*"))
 
 
 @cache

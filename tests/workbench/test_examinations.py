@@ -2,7 +2,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
-from PIL import Image
 
 from sigapp import Band, Flag, InputError, Verdict
 from sigapp.imaging import LIFT_VERSION
@@ -11,14 +10,7 @@ from sigapp.library import fingerprints
 from sigapp.library.records import Filing, Settings
 from sigapp.verdict.calibration import shipped_calibration
 from sigapp.workbench import Workbench
-from tests.workbench.support import ANA, BEN, scan
-
-
-def photocopy(file, angle=2):
-    path = file.with_name(f"copy-{angle}.jpg")
-    image = Image.open(file)
-    image.rotate(angle, Image.Resampling.BICUBIC, True, fillcolor=image.getpixel((0, 0))).save(path)
-    return path
+from tests.workbench.support import ANA, BEN, photocopy, scan
 
 
 def flags(bench, writer, file):
@@ -63,11 +55,11 @@ def test_a_copy_of_an_earlier_item_is_flagged_but_the_same_file_is_not(bench, li
     assert Flag.COPY not in flags(bench, ANA, first)
     with Workbench(library) as another_program:
         examined = another_program.examinations.examine(ANA, photocopy(first))
-        others = another_program.examinations.second_opinions(examined)
+        others = another_program.examinations.ask_other_engines(examined).record.other_findings
     finding = examined.record.finding
     assert (Flag.COPY in finding.flags, finding.verdict) == (True, Verdict.INCONCLUSIVE)
     assert "cheque-1.png (examination 1 " in finding.notes[0]
-    assert {other.finding.verdict for other in others} == {Verdict.INCONCLUSIVE}
+    assert {other.verdict for other in others} == {Verdict.INCONCLUSIVE}
     assert Flag.COPY not in flags(bench, ANA, first)
     assert Flag.COPY in flags(bench, ANA, photocopy(first))
     assert Flag.COPY not in flags(bench, ANA, scan(tmp_path, 0, 5))
@@ -88,7 +80,11 @@ def test_a_copy_is_caught_across_writers_until_the_first_is_erased(bench, tmp_pa
 def test_a_writers_own_items_are_searched_however_old(bench, library, tmp_path, monkeypatch):
     monkeypatch.setattr(fingerprints, "RECENT", 1)
     first = scan(tmp_path, 0, 4)
-    for writer, file in [(ANA, first), (BEN, scan(tmp_path, 1, 4)), (BEN, scan(tmp_path, 1, 5))]:
+    for writer, file in [
+        (ANA, first),
+        (BEN, scan(tmp_path, 1, 4)),
+        (BEN, scan(tmp_path, 1, 5)),
+    ]:
         bench.examinations.examine(writer, file)
     with Workbench(library) as later:
         assert Flag.COPY in flags(later, ANA, photocopy(first))
@@ -104,26 +100,34 @@ def test_copies_examined_at_the_same_moment_cannot_both_pass(bench, tmp_path):
 
 
 def test_opinions_are_added_beside_the_result(bench, tmp_path):
-    bench.save_settings(Settings(examiner="R. Vos"))
+    bench.save_settings(Settings(examiner="R. Vos", blind=True))
     examined = bench.examinations.examine(ANA, scan(tmp_path, 0, 4))
     for _ in range(2):
-        others = bench.examinations.second_opinions(examined)
-    bench.examinations.record_opinion(1, Verdict.FORGED, "Tremor.", blind=True)
-    record = bench.examinations.record_opinion(1, Verdict.INCONCLUSIVE)
+        asked = bench.examinations.ask_other_engines(examined).record
+    bench.opinions.record(1, Verdict.FORGED, "Tremor.", blind=True)
+    record = bench.opinions.record(1, Verdict.INCONCLUSIVE)
     assert record.finding == examined.record.finding
-    assert record.second_opinions == tuple(other.finding for other in others)
+    assert record.other_findings == asked.other_findings != ()
     assert [(one.text, one.blind) for one in record.opinions] == [("Tremor.", True), ("", False)]
     assert record.opinion.examiner == record.filing.examiner == "R. Vos"
     with pytest.raises(InputError, match="no examination 9"):
-        bench.examinations.record_opinion(9, Verdict.GENUINE)
+        bench.opinions.record(9, Verdict.GENUINE)
 
 
 def test_an_engine_with_too_few_references_says_so(bench, tmp_path):
     bench.references.set_aside(ANA, 1, 2)
-    others = bench.examinations.second_opinions(
-        bench.examinations.examine(ANA, scan(tmp_path, 0, 4))
-    )
-    assert [(one.finding, "at least 3" in one.problem) for one in others] == [(None, True)] * 2
+    examined = bench.examinations.examine(ANA, scan(tmp_path, 0, 4))
+    asked = bench.examinations.ask_other_engines(examined)
+    assert asked.record.other_findings == ()
+    assert ["at least 3" in str(why) for why in asked.others.values()] == [True] * 2
+
+
+def test_a_reference_that_is_set_aside_is_still_no_new_signature(bench, tmp_path):
+    bench.references.set_aside(ANA, 1)
+    for file in (scan(tmp_path, 0, 0), photocopy(scan(tmp_path, 0, 0))):
+        record = bench.examinations.examine(ANA, file).record
+        assert (Flag.COPY in record.finding.flags, record.finding.verdict) == (True, "inconclusive")
+        assert Flag.COPY in bench.examinations.reopen(record.id).result.flags
 
 
 def test_settings_and_adopted_calibrations_reach_the_result(bench, tmp_path):

@@ -29,7 +29,7 @@ def test_a_reference_keeps_its_original_date_and_source(bench, tmp_path):
     enrolment = bench.references.add(ANA, [file], signed_on=day, source="passport")
     file.unlink()
     (added,) = enrolment.added
-    assert (added.number, added.signed_on, added.source) == (5, day, "passport")
+    assert (added.number, added.signed_on, added.source) == (5, day.isoformat(), "passport")
     assert bench.references.document(added.item.sha256, "x").data == png(0, 4)
 
 
@@ -39,7 +39,7 @@ def test_references_of_one_day_count_as_one_sitting(bench):
 
     assert not is_noted()
     for reference in bench.references.of(ANA):
-        bench.references.describe(ANA, reference.number, date(2024, 3, 4), "")
+        bench.references.describe(ANA, reference.number, signed_on=date(2024, 3, 4))
     assert is_noted()
 
 

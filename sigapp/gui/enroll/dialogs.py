@@ -1,16 +1,18 @@
 """Choosing which signatures become references, and describing one."""
 
-from collections.abc import Callable
-from datetime import date
+from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
+from sigapp.dates import parse_date
+from sigapp.errors import InputError
 from sigapp.gui.enroll.intake import Intake, summarise
 from sigapp.gui.picker.picker import Picker
 from sigapp.gui.picker.selection import Selection
 from sigapp.gui.widgets.basic import button, form, label, row
 from sigapp.gui.widgets.dialog import Dialog
 from sigapp.gui.widgets.tiles import Tile, TileView
+from sigapp.gui.words import DATE_HINT, KIND_TITLES
 from sigapp.imaging.document import Document
 from sigapp.imaging.region import Region
 from sigapp.library.records import Reference
@@ -82,24 +84,41 @@ class PickDialog(Dialog):
 
 
 class DetailsDialog(Dialog):
-    """When a reference was signed, and where it came from."""
+    """When some references were signed, and how they were come by. Only changes are saved."""
 
     def __init__(
-        self, parent: QWidget, reference: Reference, saved: Callable[[date | None, str], None]
+        self,
+        parent: QWidget,
+        references: Sequence[Reference],
+        saved: Callable[[dict[str, str]], None],
     ) -> None:
-        self.signed_on = QLineEdit(str(reference.signed_on or ""), placeholderText="YYYY-MM-DD")
-        self.source = QLineEdit(reference.source, placeholderText="Such as: passport application")
-        fields = form(("&Signed on", self.signed_on), ("S&ource", self.source))
-        super().__init__(parent, f"Reference {reference.number}", fields)
+        def shared(field: str) -> str:
+            values = {getattr(reference, field) or "" for reference in references}
+            return values.pop() if len(values) == 1 else ""
+
+        self._before = {field: shared(field) for field in ("signed_on", "source", "kind")}
+        self.signed_on = QLineEdit(self._before["signed_on"], placeholderText=DATE_HINT)
+        self.source = QLineEdit(self._before["source"], placeholderText="Such as: passport")
+        self.kind = QComboBox()
+        for kind, title in KIND_TITLES.items():
+            self.kind.addItem(title, kind)
+        self.kind.setCurrentIndex(self.kind.findData(self._before["kind"]))
+        fields = form(
+            ("&Signed on", self.signed_on), ("&Kind", self.kind), ("S&ource", self.source)
+        )
+        several = counted(len(references), "Reference")
+        title = several if len(references) > 1 else f"Reference {references[0].number}"
+        super().__init__(parent, title, fields)
         self._saved = saved
         self.offer("Save", self._save)
 
     def _save(self) -> None:
-        text = self.signed_on.text().strip()
         try:
-            signed_on = date.fromisoformat(text) if text else None
-        except ValueError:
-            self.banner.show_error("Write the date as year, month and day, such as 2024-03-31.")
+            signed_on = parse_date(self.signed_on.text()) or ""
+        except InputError as error:
+            self.banner.show_error(str(error))
             return
         self.accept()
-        self._saved(signed_on, self.source.text().strip())
+        source, kind = self.source.text().strip(), self.kind.currentData()
+        after = {"signed_on": signed_on, "source": source, "kind": kind}
+        self._saved({field: text for field, text in after.items() if text != self._before[field]})

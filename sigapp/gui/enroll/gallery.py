@@ -10,7 +10,8 @@ from sigapp.gui.images import Picture
 from sigapp.gui.widgets.basic import card, column, holder, label, row, scrolling, splitter
 from sigapp.gui.widgets.image_view import ImageView
 from sigapp.gui.widgets.tiles import Tile, TileView
-from sigapp.gui.words import item_title, local_time
+from sigapp.gui.words import KIND_TITLES, item_title, local_time
+from sigapp.library.records import Reference
 from sigapp.words import counted
 from sigapp.workbench import Gallery, GalleryEntry
 
@@ -20,6 +21,7 @@ class GalleryView(QWidget):
         super().__init__()
         self.entries: tuple[GalleryEntry, ...] = ()
         self.tiles = TileView("References", 185, 88)
+        self.tiles.setSelectionMode(TileView.SelectionMode.ExtendedSelection)
         self.tiles.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.tiles.addActions(actions)
         self.tiles.selectionModel().currentChanged.connect(self._describe)
@@ -43,6 +45,11 @@ class GalleryView(QWidget):
     def current(self) -> GalleryEntry | None:
         index = self.tiles.currentIndex()
         return self.entries[index.row()] if index.isValid() else None
+
+    @property
+    def chosen(self) -> list[Reference]:
+        rows = self.tiles.chosen_rows() or [self.tiles.currentIndex().row()]
+        return [self.entries[row].reference for row in rows if row >= 0]
 
     def clear(self) -> None:
         self.entries = ()
@@ -71,7 +78,8 @@ class GalleryView(QWidget):
             self._preview.show_image(tile.picture)
         lines = (
             item_title(reference.item),
-            f"Signed on {reference.signed_on}" if reference.signed_on else "",
+            f"Signed: {reference.signed_on}" if reference.signed_on else "",
+            KIND_TITLES[reference.kind] if reference.kind else "",
             f"Source: {reference.source}" if reference.source else "",
             f"Added {local_time(reference.added)}",
             *entry.signature.ink.notes,

@@ -23,6 +23,7 @@ from sigapp.gui.workspace import Workspace
 from sigapp.gui.writer_commands import ask_new_writer
 from sigapp.imaging.document import Document, open_document
 from sigapp.imaging.region import Edit, Region
+from sigapp.library.records import Kind
 from sigapp.progress import Progress
 from sigapp.words import counted
 from sigapp.workbench import Enrolment, Gallery
@@ -111,7 +112,7 @@ class EnrollWorkspace(Workspace):
                 ]
 
             # The date tells the safeguards that these were signed in one sitting.
-            store = partial(self._store, writer, signed_on=date.today())
+            store = partial(self._store, writer, signed_on=date.today(), kind=Kind.REQUESTED)
             self._enrolling.start(whole_pads, store, "Reading")
 
         self._with_writer(
@@ -142,6 +143,7 @@ class EnrollWorkspace(Workspace):
         regions: Sequence[Region],
         edits: Sequence[Edit] = (),
         signed_on: date | None = None,
+        kind: str = "",
     ) -> None:
         bench = self.session.workbench
 
@@ -149,7 +151,7 @@ class EnrollWorkspace(Workspace):
             # By id, so that a writer renamed or erased meanwhile is not created afresh.
             key = bench.writers.get(writer).id
             return bench.references.add(
-                key, regions, edits=edits, signed_on=signed_on, progress=progress
+                key, regions, edits=edits, signed_on=signed_on, kind=kind, progress=progress
             )
 
         self._enrolling.start(enroll, self._enrolled, "Enrolling")
@@ -167,17 +169,14 @@ class EnrollWorkspace(Workspace):
         if entry and writer:
             references = self.session.workbench.references
             change = references.restore if entry.reference.set_aside else references.set_aside
-            self._change(partial(change, writer, entry.reference.number))
+            self._change(partial(change, writer, *(one.number for one in self.gallery.chosen)))
 
     def _edit_details(self) -> None:
-        entry, writer = self.gallery.current, self.session.writer_name
-        if entry and writer:
-            describe = self.session.workbench.references.describe
-
-            def save(signed_on: date | None, source: str) -> None:
-                self._change(partial(describe, writer, entry.reference.number, signed_on, source))
-
-            DetailsDialog(self, entry.reference, save).open()
+        chosen, writer = self.gallery.chosen, self.session.writer_name
+        if chosen and writer:
+            numbers = [reference.number for reference in chosen]
+            describe = partial(self.session.workbench.references.describe, writer, *numbers)
+            DetailsDialog(self, chosen, lambda new: self._change(partial(describe, **new))).open()
 
     def _change(self, change: Callable[[], object]) -> None:
         job = self.new_job(quiet=True)

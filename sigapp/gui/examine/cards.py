@@ -121,8 +121,8 @@ class OpinionCard(QWidget):
         entry = row(self.reasons, self.record_button)
         self.setLayout(column(card(self.recorded, choices, entry, title="Your opinion")))
 
-    def present(self, record: Examination) -> None:
-        opinion = record.opinion
+    def present(self, record: Examination, examiner: str) -> None:
+        opinion = record.opinion_of(examiner)
         self._group.setExclusive(False)
         for choice in self.choices.values():
             choice.setChecked(False)

@@ -1,4 +1,4 @@
-"""Each engine's opinion, and the table of global features."""
+"""Each engine's result, and the table of global features."""
 
 from collections.abc import Sequence
 
@@ -7,12 +7,15 @@ from PySide6.QtWidgets import QWidget
 from sigapp.engines import ENGINES
 from sigapp.engines.gmm.evidence import FeatureRow, GmmEvidence
 from sigapp.engines.strokes.evidence import UNUSUAL, StrokesEvidence
+from sigapp.errors import InputError
 from sigapp.gui.widgets.basic import card, column, label, row
 from sigapp.gui.widgets.feedback import Glyph
 from sigapp.gui.widgets.table import Table, cell, mark
 from sigapp.gui.words import ENGINE_TITLES
+from sigapp.library.records import Finding
 from sigapp.verdict.scale import Verdict, odds
-from sigapp.workbench import SecondOpinion
+from sigapp.workbench import Examined
+from sigapp.writer import Result
 
 _UNUSUAL_DEVIATIONS = 3
 
@@ -25,16 +28,15 @@ class _EngineCard(QWidget):
         title = row(self._glyph, label(ENGINE_TITLES[engine], "heading"), None)
         self.setLayout(column(card(title, self.wording, self._detail, None)))
 
-    def present(self, opinion: SecondOpinion | None) -> None:
-        if opinion is None or opinion.finding is None:
+    def present(self, finding: Finding | None, answer: Result | InputError | None) -> None:
+        if finding is None:
             self._glyph.change("more", "muted")
-            self.wording.setText("No opinion" if opinion else "Working…")
-            self._detail.setText(opinion.problem if opinion else "")
+            self.wording.setText("No result" if answer else "Working…")
+            self._detail.setText(str(answer or ""))
             return
-        finding = opinion.finding
         self._glyph.change(finding.verdict, finding.verdict)
         self.wording.setText(f"{finding.wording} ({odds(finding.log10_lr)})")
-        evidence = opinion.result.evidence if opinion.result else None
+        evidence = answer.evidence if isinstance(answer, Result) else None
         if isinstance(evidence, StrokesEvidence):
             share = (evidence.mismatch > UNUSUAL).mean()
             self._detail.setText(f"{share:.0%} of the writing is unusual for this writer.")
@@ -55,14 +57,15 @@ class EnginesTab(QWidget):
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
-    def present(self, opinions: Sequence[SecondOpinion]) -> None:
-        by_engine = {opinion.engine: opinion for opinion in opinions}
+    def present(self, examined: Examined | None) -> None:
+        findings = {one.engine: one for one in examined.record.findings} if examined else {}
+        answers = {examined.result.engine: examined.result, **examined.others} if examined else {}
         for engine, engine_card in self.cards.items():
-            engine_card.present(by_engine.get(engine))
+            engine_card.present(findings.get(engine), answers.get(engine))
         self.features.clear()
-        for opinion in opinions:
-            if opinion.result and isinstance(opinion.result.evidence, GmmEvidence):
-                for feature in opinion.result.evidence.features:
+        for answer in answers.values():
+            if isinstance(answer, Result) and isinstance(answer.evidence, GmmEvidence):
+                for feature in answer.evidence.features:
                     self._add(feature)
 
     def _add(self, feature: FeatureRow) -> None:
@@ -75,13 +78,11 @@ class EnginesTab(QWidget):
         self.features.add([name, _figure(feature.value), usual, distance])
 
 
-def disagreement(opinions: Sequence[SecondOpinion]) -> str:
+def disagreement(findings: Sequence[Finding]) -> str:
     """A sentence if two engines reach opposite verdicts, or else nothing."""
     sides = {
         verdict: " and ".join(
-            ENGINE_TITLES[one.engine]
-            for one in opinions
-            if one.finding and one.finding.verdict == verdict
+            ENGINE_TITLES[one.engine] for one in findings if one.verdict == verdict
         )
         for verdict in (Verdict.GENUINE, Verdict.FORGED)
     }

@@ -1,6 +1,6 @@
 """Everything that shows one examination, kept in step and hidden together in blind mode."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -15,7 +15,7 @@ from sigapp.gui.words import ENGINE_TITLES, local_time
 from sigapp.library.records import Examination
 from sigapp.verdict.scale import Verdict
 from sigapp.words import counted
-from sigapp.workbench import SecondOpinion, Workbench
+from sigapp.workbench import Examined, Workbench
 
 
 class Findings(QWidget):
@@ -44,16 +44,18 @@ class Findings(QWidget):
             self._tabs.setTabEnabled(self._tabs.indexOf(page), False)
         self.heat.present(None)
         self.compare.present(None)
-        self.present_opinions([])
+        self.present_engines(None)
         self.hide()
 
-    def present(self, pictures: Pictures, record: Examination, concealed: bool) -> None:
+    def present(
+        self, pictures: Pictures, record: Examination, concealed: bool, examiner: str
+    ) -> None:
         self.heat.present(pictures, concealed)
         self.compare.present(pictures, concealed)
-        self.opinion.present(record)
+        self.opinion.present(record, examiner)
         if concealed:
             self.verdict.conceal()
-            self.present_opinions([])
+            self.present_engines(None)
         else:
             comparable = (
                 pictures.examined.reproduced
@@ -72,10 +74,10 @@ class Findings(QWidget):
         self._provenance.setText(_provenance(record))
         self.show()
 
-    def present_opinions(self, opinions: Sequence[SecondOpinion]) -> None:
-        self.engines.present(opinions)
+    def present_engines(self, examined: Examined | None) -> None:
+        self.engines.present(examined)
         self.dissent.clear()
-        if sentence := disagreement(opinions):
+        if sentence := disagreement(examined.record.findings if examined else ()):
             self.dissent.show_error(sentence)
         title = "Engines (disagree)" if self.dissent.text() else "Engines"
         self._tabs.setTabText(self._tabs.indexOf(self.engines), title)

@@ -10,7 +10,8 @@ from sigapp.gui.images import Picture
 from sigapp.imaging.document import Document
 from sigapp.imaging.ink import Ink, Signature
 from sigapp.report.pictures import heat_map
-from sigapp.workbench import Examined, SecondOpinion, Workbench
+from sigapp.workbench import Examined, Workbench
+from sigapp.writer import Result
 
 _LARGEST_ORIGINAL = 3000
 
@@ -32,10 +33,9 @@ class Pictures:
 
 def prepare(bench: Workbench, examined: Examined) -> Pictures:
     """The pictures come from the strokes engine, whichever engine gave the verdict."""
-    opinions: list[SecondOpinion] = []
     if not isinstance(examined.result.evidence, StrokesEvidence):
-        opinions = bench.examinations.second_opinions(examined)
-    results = [examined.result, *(opinion.result for opinion in opinions if opinion.result)]
+        examined = bench.examinations.ask_other_engines(examined)
+    results = [examined.result, *(r for r in examined.others.values() if isinstance(r, Result))]
     result = next(one for one in results if isinstance(one.evidence, StrokesEvidence))
     evidence, ink = result.evidence, result.signature.ink
     return Pictures(

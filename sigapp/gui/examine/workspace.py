@@ -26,7 +26,7 @@ from sigapp.imaging.region import Box
 from sigapp.library.records import Examination
 from sigapp.progress import Progress
 from sigapp.verdict.scale import Verdict
-from sigapp.workbench import BatchItem, SecondOpinion
+from sigapp.workbench import BatchItem, Examined
 
 
 class ExamineWorkspace(Workspace):
@@ -204,17 +204,18 @@ class ExamineWorkspace(Workspace):
         if pictures is None or record is None:
             return
         examined, concealed = pictures.examined, self.session.conceals(record)
-        self.findings.present(pictures, record, concealed)
+        self.findings.present(pictures, record, concealed, self.session.examiner)
         subject = Subject(examined.result.signature, examined.writer)
         self.session.set_subject(subject, concealed=concealed)
         self._asking.cancel()
         if not concealed:
-            first = SecondOpinion(record.finding.engine, record.finding, examined.result)
-            self.findings.present_opinions([first])
-            self._asking.start(
-                lambda progress: [first, *self._examinations.second_opinions(examined, progress)],
-                self.findings.present_opinions,
-            )
+            self.findings.present_engines(examined)
+
+            def ask(progress: Progress) -> Examined:
+                return self._examinations.ask_other_engines(examined, progress)
+
+            self.session.mark_seen([record])
+            self._asking.start(ask, self.findings.present_engines)
         self._update()
 
     def _record_opinion(self, verdict: Verdict, text: str) -> None:
@@ -223,9 +224,7 @@ class ExamineWorkspace(Workspace):
         concealed = self.session.concealed
 
         def work(_: Progress) -> Examination:
-            attempts = self._examinations.attempts(record.id)
-            blind = concealed and not any(map(self.session.was_ever_shown, attempts))
-            return self._examinations.record_opinion(record.id, verdict, text, blind=blind)
+            return self.session.workbench.opinions.record(record.id, verdict, text, blind=concealed)
 
         def done(updated: Examination) -> None:
             self.record = updated

@@ -1,0 +1,49 @@
+"""Tells a copy of an earlier signature from another scan of the same paper."""
+
+import sqlite3
+from collections.abc import Sequence
+
+from sigapp.library.fingerprints import first_examined
+from sigapp.library.records import Examination, Item
+
+COPY = "This signature is a copy of one that was examined earlier"
+
+
+def sort_out(
+    db: sqlite3.Connection, matches: Sequence[Examination], item: Item, exhibit_id: int | None
+) -> tuple[Examination | None, Examination | None]:
+    """Among the examinations of the same strokes: its earlier scan, and what it is a copy of."""
+    for match in matches:
+        if match.item.sha256 == item.sha256:  # one file bears the signature twice
+            return None, match
+    rescanned = [one for one in matches if exhibit_id and one.exhibit_id == exhibit_id]
+    if not rescanned:
+        return None, next(iter(matches), None)
+    earlier = min(rescanned, key=lambda one: one.item.page != item.page)
+    # It stands where its first scan stood: a copy of what came before that, and of nothing since.
+    first = first_examined(db, earlier.item) or earlier.id
+    before = (one for one in matches if one.id < first and one.item_id != earlier.item_id)
+    return earlier, next(before, None)
+
+
+def copy_note(original: Examination, writer_id: int) -> str:
+    # Another writer's file is not named: it must be able to go when they are erased.
+    own = original.writer_id == writer_id
+    where = f"on {original.item.file}" if own else "for another writer"
+    when = f"examination {original.id} of {original.made:%Y-%m-%d}"
+    return f"{COPY} {where} ({when}), so it shows nothing of who signed."
+
+
+def set_aside_note(file: str) -> str:
+    return (
+        f"This signature is a copy of the reference {file}, which is set aside, so its likeness "
+        "proves nothing."
+    )
+
+
+def rescan_note(earlier: Examination) -> str:
+    return (
+        f"This is taken for another scan of the signature in examination {earlier.id}, as both "
+        "are of one exhibit. If it is another page or paper, it is a copy: file it as an exhibit "
+        "of its own and examine it again."
+    )
