@@ -15,7 +15,7 @@ from sigapp.gui.widgets import basic
 from sigapp.gui.widgets.basic import ElidedLabel, button, column, holder, label, row
 from sigapp.gui.widgets.feedback import Banner, EmptyState
 from sigapp.gui.workspace import Workspace
-from sigapp.library.records import Examination, WriterRecord
+from sigapp.library.records import Examination, Filing, Scan, WriterRecord
 from sigapp.workbench import BatchItem
 lazy from sigapp.gui.examine.workspace import ExamineWorkspace
 
@@ -59,6 +59,7 @@ class LibraryView(QWidget):
         session.failed.connect(self.banner.show_error)
         session.writer_changed.connect(self.banner.clear)
         session.examination_requested.connect(self._examine)
+        session.scan_requested.connect(self._open_scan)
         session.batch_requested.connect(self._run_batch)
 
     def _lay_out(self) -> None:
@@ -122,6 +123,13 @@ class LibraryView(QWidget):
 
     def _run_batch(self, paths: Sequence[Path]) -> None:
         self.go_to("Batch", lambda batch: batch.open_files(paths))
+
+    def _open_scan(self, scan: Scan, filing: Filing) -> None:
+        def hand_over(workspace: Workspace) -> None:
+            assert isinstance(workspace, ExamineWorkspace)
+            workspace.open_scan(scan, filing)
+
+        self.go_to("Examine", hand_over)
 
     def _examine(self, wanted: Examination | BatchItem) -> None:
         key = wanted.writer_id if isinstance(wanted, Examination) else wanted.writer

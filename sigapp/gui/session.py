@@ -32,8 +32,10 @@ class Session(QObject):
     subject_changed = Signal()  # also when `concealed` changes
     settings_changed = Signal()  # the band, blind mode or a calibration
     writer_erased = Signal(int)  # the id; drop whatever of theirs is on show
-    examination_changed = Signal(object)  # an Examination was given an opinion
+    examination_changed = Signal(object)  # an Examination was made, corrected or given an opinion
     examination_requested = Signal(object)  # show this Examination, or BatchItem, in Examine
+    scan_requested = Signal(object, object)  # show this Scan in Examine, under this Filing
+    case_erased = Signal()  # drop whatever examination is on show
     batch_requested = Signal(object)  # run these paths in Batch
     failed = Signal(str)  # an error that belongs to no workspace
     announced = Signal(str)  # a line for the status bar

@@ -100,12 +100,12 @@ class MainWindow(QMainWindow):
         self._switch(lambda _: Workbench(path), None, "Opening the library")
 
     def restore_backup(self) -> None:
-        bench = self.view.session.workbench
+        session, bench = self.view.session, self.view.session.workbench
 
         def let_go() -> None:
             self.view.setEnabled(False)
             self._cancel_work()
-            bench.close()
+            session.close()
 
         if dialog := restore_dialog(self, bench.path, let_go):
             dialog.finished.connect(lambda: self.view.isEnabled() or self.open_library(bench.path))

@@ -114,6 +114,19 @@ def test_another_engine_can_give_the_verdict(user, scans):
     assert len(user.workspace.findings.heat.tiles.tiles) == 6
 
 
+def test_one_documents_case_is_not_carried_to_the_next(user, scans):
+    user.press("Ctrl+2")
+    user.drop(scans / "genuine.png")
+    user.fill("Case", "7")
+    user.fill("Exhibit", "Q1")
+    user.click("Examine")
+    user.examine(scans / "another.png")
+    assert [(one.filing.case, one.filing.exhibit) for one in history(user)] == [
+        ("", ""),
+        ("7", "Q1"),
+    ]
+
+
 def test_only_opposite_verdicts_are_a_disagreement():
     def findings(*verdicts):
         pairs = zip(("strokes", "gmm"), verdicts, strict=True)

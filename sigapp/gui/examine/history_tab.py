@@ -66,13 +66,14 @@ class HistoryTab(QWidget):
         self._records += records
         for record in records:
             edited = " (cleaned by hand)" if record.item.edits else ""
+            result = "Hidden in blind mode" if self._hides(record) else finding_cell(record.finding)
             self.table.add(
                 [
                     str(record.id),
                     local_time(record.made),
                     item_title(record.item) + edited,
                     " / ".join(filter(None, (record.filing.case, record.filing.exhibit))),
-                    "Hidden in blind mode" if self._hides(record) else finding_cell(record.finding),
+                    f"Void: {record.voided}" if record.voided else result,
                     OPINION_TITLES[record.opinion.verdict] if record.opinion else "",
                 ]
             )

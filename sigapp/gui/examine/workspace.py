@@ -23,8 +23,9 @@ from sigapp.gui.widgets.pad import PadDialog
 from sigapp.gui.workspace import Workspace
 from sigapp.imaging.document import Document, open_document
 from sigapp.imaging.region import Box
-from sigapp.library.records import Examination
+from sigapp.library.records import Examination, Filing, Scan
 from sigapp.progress import Progress
+from sigapp.report.standing import since
 from sigapp.verdict.scale import Verdict
 from sigapp.workbench import BatchItem, Examined
 
@@ -59,6 +60,7 @@ class ExamineWorkspace(Workspace):
         session.writer_changed.connect(self._start_over)
         session.writers_changed.connect(self._update)
         session.writer_erased.connect(self.close_document)
+        session.case_erased.connect(self.close_document)
         session.settings_changed.connect(self._present)
         self._update()
 
@@ -111,13 +113,21 @@ class ExamineWorkspace(Workspace):
         """A batch's item that got no result, for the user to pick its signature."""
         chosen = Selection(item.page or 1, item.box) if item.box else None
         self._open(lambda: open_document(item.file), chosen)
-        self.request.case_number.setText(item.filing.case)
-        self.request.exhibit.setText(item.filing.exhibit)
+        self._file_under(item.filing)
+
+    def open_scan(self, scan: Scan, filing: Filing) -> None:
+        """An exhibit's scan, from the library."""
+        self._open(lambda: self.session.workbench.references.document(scan.sha256, scan.file))
+        self._file_under(filing)
+
+    def _file_under(self, filing: Filing) -> None:
+        self.request.case_number.setText(filing.case)
+        self.request.exhibit.setText(filing.exhibit)
 
     def close_document(self) -> None:
         self._opening.cancel()
         self.picker.open(None)
-        self.request.exhibit.clear()
+        self._file_under(Filing())  # or the next document would be filed there unnoticed
         self.tabs.setCurrentIndex(0)
 
     def examine(self) -> None:
@@ -133,8 +143,12 @@ class ExamineWorkspace(Workspace):
             )
             return prepare(self.session.workbench, examined)
 
+        def done(pictures: Pictures) -> None:
+            self._take(pictures)
+            self.session.examination_changed.emit(pictures.examined.record)
+
         self.banner.clear()
-        self._examining.start(work, self._take, "Examining")
+        self._examining.start(work, done, "Examining")
 
     def reopen(self, record: Examination) -> None:
         def work(progress: Progress) -> Pictures:
@@ -143,14 +157,16 @@ class ExamineWorkspace(Workspace):
         def done(pictures: Pictures) -> None:
             item = record.item
             self.picker.open(pictures.examined.document, Selection(item.page, item.box, item.edits))
-            self.request.case_number.setText(record.filing.case)
-            self.request.exhibit.setText(record.filing.exhibit)
+            self._file_under(pictures.examined.record.filing)
             self._take(pictures)
+            notices = since(pictures.examined.record)
             if not pictures.examined.reproduced:
-                self.banner.show_notice(
+                notices.append(
                     "The result is as it was recorded. The engine has changed since, so the "
                     "pictures show what it sees today."
                 )
+            if notices:
+                self.banner.show_notice("\n".join(notices))
 
         self.close_document()
         self._examining.start(work, done, "Opening the examination")
