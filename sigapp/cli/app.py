@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from sigapp import __version__
-from sigapp.cli import casework, demo, enrolling, evaluate, upkeep, verifying
+from sigapp.cli import accounts, casework, deciding, demo, enrolling, evaluate, upkeep, verifying
 from sigapp.cli.common import LibraryOption, say
 lazy from sigapp.gui.launch import launch
 
@@ -22,6 +22,12 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     enrolling.enroll,
     verifying.verify,
     verifying.batch,
+    deciding.queue,
+    deciding.decide,
+    deciding.accept,
+    deciding.decisions,
+    deciding.reasons,
+    accounts.account,
     verifying.locate,
     upkeep.writers,
     enrolling.references,

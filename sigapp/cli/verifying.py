@@ -104,7 +104,7 @@ def verify(
 def batch(
     manifest: Annotated[
         Path,
-        typer.Argument(metavar="MANIFEST", help="A CSV file with `file` and `writer` columns."),
+        typer.Argument(metavar="MANIFEST", help="A CSV or .xlsx file of `file` and `writer`."),
     ],
     engine: EngineOption = DEFAULT_ENGINE,
     examiner: ExaminerOption = "",
@@ -117,21 +117,21 @@ def batch(
     overwrite: OverwriteOption = False,
     library: LibraryOption = None,
 ) -> None:
-    """Examine the items of a manifest, on all cores.
+    """Examine the items of a manifest on all cores, and queue them for a decision.
 
     Prints CSV unless --json or --csv is given. After an interruption, the same command carries on
     where it stopped.
     """
     rows = read_manifest(manifest, encoding)
     items = (replace(item, filing=replace(item.filing, examiner=examiner)) for item in rows)
-    columns, total = (*COLUMNS, *rows.extra_columns), len(rows)
+    columns, total = (*rows.result_columns, *rows.extra_columns), len(rows)
     tally = Counter[str]()
     with open_workbench(library) as bench, progress_bar() as progress:
         if csv:
             inputs = chain([manifest], (item.file for item in rows))
             check_output(csv, RESULTS, library=bench.path, inputs=inputs, overwrite=overwrite)
         with _tables(csv, columns, as_json, print_csv=not (csv or as_json)) as add:
-            for result in bench.batch(items, engine=engine, resume=not again):
+            for result in bench.batch(items, engine=engine, resume=not again, queue=True):
                 progress("Examining", result.done, total)
                 add(result)
                 tally.update(_kinds(result))

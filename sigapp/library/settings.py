@@ -8,6 +8,7 @@ from sigapp.library.names import storable
 from sigapp.library.records import Settings
 
 _GENERAL = "general"
+_REASONS = "reasons"
 _CALIBRATION = "calibration:"
 
 
@@ -45,3 +46,13 @@ def calibrations(db: sqlite3.Connection) -> dict[str, str]:
 def set_calibration(db: sqlite3.Connection, engine: str, text: str | None) -> None:
     action = "calibration adopted" if text else "calibration removed"
     _put(db, _CALIBRATION + engine, text, action)
+
+
+def reasons(db: sqlite3.Connection) -> str | None:
+    """Those that the queue offers for a decision, as JSON; None until they have been edited."""
+    row = db.execute("SELECT value FROM settings WHERE name = ?", [_REASONS]).fetchone()
+    return str(row["value"]) if row else None
+
+
+def set_reasons(db: sqlite3.Connection, text: str) -> None:
+    _put(db, _REASONS, text, "reasons changed")

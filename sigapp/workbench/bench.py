@@ -14,6 +14,7 @@ from sigapp.library import audit, erasure, integrity, settings, transfer
 from sigapp.library.database import Database, LibraryError
 from sigapp.library.records import Inspection, LogEntry, Settings
 from sigapp.progress import Progress, silent
+from sigapp.workbench.accounts import Accounts
 from sigapp.workbench.batch import Batch, BatchItem, BatchResult
 from sigapp.workbench.cases import Cases
 from sigapp.workbench.drafts import Drafts
@@ -21,6 +22,7 @@ from sigapp.workbench.examinations import Examinations
 from sigapp.workbench.loader import Loader, parse_calibrations
 from sigapp.workbench.opinions import Opinions
 from sigapp.workbench.outputs import BACKUP, check_output
+from sigapp.workbench.queue import Queue
 from sigapp.workbench.references import References
 from sigapp.workbench.revisions import Revisions
 from sigapp.workbench.writers import Writers
@@ -52,6 +54,8 @@ class Workbench:
         self.cases = Cases(self._database)
         self.revisions = Revisions(self._database, self._loader, self.examinations, self.cases)
         self.opinions = Opinions(self._database)
+        self.accounts = Accounts(self._database)
+        self.queue = Queue(self._database)
         self.drafts = Drafts(self._database)
 
     def __enter__(self) -> Self:
@@ -64,14 +68,20 @@ class Workbench:
         self._database.close()
 
     def batch(
-        self, items: Iterable[BatchItem], *, engine: str = DEFAULT_ENGINE, resume: bool = True
+        self,
+        items: Iterable[BatchItem],
+        *,
+        engine: str = DEFAULT_ENGINE,
+        resume: bool = True,
+        queue: bool = False,
     ) -> Generator[BatchResult]:
         """Examine on all cores, yielding in order. Closing the generator cancels the rest.
 
         With `resume`, an item that a batch has examined under the same conditions gets its stored
-        result.
+        result. With `queue`, each item then awaits a decision.
         """
-        return Batch(self._database, self._loader, self.examinations, engine, resume).run(items)
+        batch = Batch(self._database, self._loader, self.examinations, engine, resume, queue)
+        return batch.run(items)
 
     def settings(self) -> Settings:
         with self._database.reading() as db:

@@ -29,8 +29,11 @@ _HEADINGS = {  # without case, spaces or punctuation
     "box": "box",
     "case": f"case{_NUMBERED}",
     "exhibit": f"exhibit{_NUMBERED}",
+    "account": f"(account|acct?){_NUMBERED}|accountname",
+    "amount": "(cheque|check)?(amount|amt)(in)?(eur|gbp|usd|inr|chf)?|sum",
+    "currency": "currency|ccy",
 }
-_REQUIRED = ("file", "writer")
+_PASSED_ON = ("account", "amount", "currency")  # besides being read
 
 type _Rows = Callable[[], Iterable[tuple[int, list[str] | None]]]
 """Gives each row after its line number; None for one whose quotes do not pair up."""
@@ -48,7 +51,9 @@ def read_manifest(path: str | os.PathLike[str], encoding: str = "utf-8-sig") -> 
         readings = {mark: partial(_csv_rows, lines, mark) for mark in ",;\t|"}
     headers = {key: header for key, rows in readings.items() if (header := _find_header(rows))}
     if not headers:
-        raise InputError(f"{path} has no header row with the columns 'file' and 'writer'.")
+        raise InputError(
+            f"{path} has no header row with the columns 'file' and 'writer' or 'account'."
+        )
     first, *others = headers
     if others and is_workbook(data):
         raise InputError(f"{path} has items on the sheets '{first}' and '{others[0]}': keep one.")
@@ -69,14 +74,21 @@ class Manifest:
         self._header_line, self._header = header_line, _folded(header)
         self._columns: dict[str, int] = {}
         for name, (index, *further) in _known_columns(header).items():
-            if further:
+            if not further:
+                self._columns[name] = index
+            elif name not in _PASSED_ON:
                 raise InputError(f"{path} has more than one '{name}' column.")
-            self._columns[name] = index
+        own = {index for name, index in self._columns.items() if name not in _PASSED_ON}
+        named = self._columns.keys()
+        by_account = "account" in named and (
+            "writer" not in named or self._has_cell(self._columns["writer"], filled=False)
+        )
+        self.result_columns = (*COLUMNS, *["rule"] * by_account)
         self._extra: dict[str, int] = {}
         for index, name in enumerate(header):
-            if index not in self._columns.values() and (name or self._is_filled(index)):
+            if index not in own and (name or self._has_cell(index, filled=True)):
                 name = name or f"column {index + 1}"
-                while name in COLUMNS or name in self._extra:
+                while name in self.result_columns or name in self._extra:
                     name = f"input_{name}"
                 self._extra[name] = index
         self.extra_columns = tuple(self._extra)
@@ -93,8 +105,8 @@ class Manifest:
             if line > self._header_line and wanted:
                 yield line, cells
 
-    def _is_filled(self, index: int) -> bool:
-        return any(any(cells[index : index + 1]) for _, cells in self._body() if cells)
+    def _has_cell(self, index: int, *, filled: bool) -> bool:
+        return any(any(cells[index : index + 1]) == filled for _, cells in self._body() if cells)
 
     def _item(self, line: int, row: list[str] | None) -> BatchItem:
         cells = (row or []) + [""] * len(self._header)
@@ -105,8 +117,8 @@ class Manifest:
                 raise InputError("its quotation marks do not pair up")
             if any(cells[len(self._header) :]):
                 raise InputError("it has more cells than the header; put a box in quotes")
-            if missing := [name for name in _REQUIRED if not named[name]]:
-                raise InputError(f"it names no {missing[0]}")
+            if not (named["file"] and (named["writer"] or named["account"])):
+                raise InputError(f"it names no {'writer' if named['file'] else 'file'}")
             file = find_file(named["file"], self.path.parent)
             page = _parse_page(named["page"]) if named["page"] else None
             box = parse_box(named["box"]) if named["box"] else None
@@ -121,6 +133,8 @@ class Manifest:
             extra={name: cells[index] for name, index in self._extra.items()},
             problem=problem,
             label=named["file"],
+            account="" if named["writer"] else named["account"],
+            amount=named["amount"] and f"{named['amount']} {named['currency']}".strip(),
         )
 
 
@@ -179,7 +193,11 @@ def _is_a_row(line: str, delimiter: str, width: int) -> bool:
 
 def _find_header(rows: _Rows) -> tuple[int, list[str]] | None:
     for line, cells in islice(rows(), _TITLE_ROWS):
-        if cells and _known_columns(cells).keys() >= {*_REQUIRED}:
+        if (
+            cells
+            and "file" in (known := _known_columns(cells))
+            and known.keys() & {"writer", "account"}
+        ):
             return line, cells
     return None
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from sigapp.library import audit
 from sigapp.library.columns import read_item
+from sigapp.library.formats import format_2_queue
 from sigapp.library.formats.format_1 import ABOUT, OWNED, forbid
 from sigapp.library.names import name_key, search_key, tidied
 from sigapp.library.records import Item
@@ -78,6 +79,7 @@ def apply(db: sqlite3.Connection) -> None:
             db.execute(f"CREATE INDEX {table}_by_{column} ON {table} ({column})")
     for table in _NEVER_CHANGED:
         forbid(db, "UPDATE", table)
+    format_2_queue.apply(db)
     _file_examinations(db)
 
 
