@@ -6,7 +6,18 @@ from typing import Annotated
 import typer
 
 from sigapp import __version__
-from sigapp.cli import accounts, casework, deciding, demo, enrolling, evaluate, upkeep, verifying
+from sigapp.cli import (
+    accounts,
+    cases,
+    casework,
+    correcting,
+    deciding,
+    demo,
+    enrolling,
+    evaluate,
+    upkeep,
+    verifying,
+)
 from sigapp.cli.common import LibraryOption, say
 lazy from sigapp.gui.launch import launch
 
@@ -32,8 +43,13 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     upkeep.writers,
     enrolling.references,
     enrolling.sheet,
+    cases.cases,
+    cases.case,
+    cases.exhibit,
     casework.history,
     casework.opinion,
+    correcting.correct,
+    correcting.void,
     casework.report,
     upkeep.rename,
     upkeep.archive,

@@ -18,6 +18,7 @@ from sigapp.cli.common import (
     say_table,
 )
 from sigapp.verdict.scale import Verdict
+lazy from sigapp.report import standing
 lazy from sigapp.report.tables import history_row
 
 LARGEST_NUMBER = 2**63 - 1
@@ -35,19 +36,19 @@ def history(
     """List the examinations, newest first."""
     with open_workbench(library) as bench:
         records = bench.examinations.history(name, case=case, limit=limit)
+        bench.opinions.mark_seen([record.id for record in records])
     if as_json:
         say_json([history_row(record) for record in records])
     elif records:
         rows = [
             (
                 *(one.id, local_time(one.made), one.writer, one.filing.case, one.item.file),
-                *(one.finding.wording, one.opinion.wording if one.opinion else ""),
+                f"Void: {one.voided}" if one.voided else one.finding.wording,
+                "; ".join(standing.opinions_on(one)),
             )
             for one in records
         ]
-        say_table(
-            ("Number", "Time", "Writer", "Case", "File", "Result", "Examiner's opinion"), rows
-        )
+        say_table(("Number", "Time", "Writer", "Case", "File", "Result", "Opinions"), rows)
     else:
         say("There are no examinations.")
 

@@ -57,6 +57,9 @@ BoxOption = Annotated[
     typer.Option("--box", metavar="X,Y,W,H", help="The signature's box, as `locate` prints it."),
 ]
 AllOption = Annotated[bool, typer.Option("--all", help="Take every signature on each file.")]
+ReasonOption = Annotated[
+    str, typer.Option("--reason", metavar="TEXT", help="Why; it is kept on record.")
+]
 ExaminerOption = Annotated[
     str, typer.Option("--examiner", metavar="NAME", help="Default: the one in the settings.")
 ]

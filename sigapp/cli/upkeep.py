@@ -10,6 +10,7 @@ from sigapp.cli.common import (
     LibraryOption,
     NameArgument,
     OverwriteOption,
+    ReasonOption,
     local_time,
     open_workbench,
     progress_bar,
@@ -50,11 +51,12 @@ def writers(
 def rename(
     name: NameArgument,
     new_name: Annotated[str, typer.Argument(metavar="NEW_NAME")],
+    reason: ReasonOption = "",
     library: LibraryOption = None,
 ) -> None:
     """Rename a writer."""
     with open_workbench(library) as bench:
-        say(f"'{name}' is now '{bench.writers.rename(name, new_name).name}'.")
+        say(f"'{name}' is now '{bench.writers.rename(name, new_name, reason).name}'.")
 
 
 def archive(

@@ -46,7 +46,7 @@ lazy from sigapp.report.tables import (
 )
 lazy from sigapp.verdict.scale import odds
 lazy from sigapp.words import counted
-lazy from sigapp.workbench import BatchItem, BatchResult, read_manifest
+lazy from sigapp.workbench import BatchItem, BatchResult, Workbench, read_manifest
 lazy from sigapp.workbench.outputs import REPORT, RESULTS, check_output, same_file
 
 CsvOption = Annotated[
@@ -87,6 +87,7 @@ def verify(
         with _tables(csv, COLUMNS, as_json, brief=True) as add:
             for result in bench.batch(items, engine=engine, resume=False):
                 progress("Examining", result.done, len(items))
+                _mark_seen(bench, result)
                 add(result)
                 if result.examination is None:
                     failed = True
@@ -133,6 +134,7 @@ def batch(
         with _tables(csv, columns, as_json, print_csv=not (csv or as_json)) as add:
             for result in bench.batch(items, engine=engine, resume=not again, queue=True):
                 progress("Examining", result.done, total)
+                _mark_seen(bench, result)
                 add(result)
                 tally.update(_kinds(result))
                 if result.error:
@@ -176,6 +178,12 @@ _KINDS = (
     *("supporting a genuine signature", "supporting imitation or disguise", "inconclusive"),
     *("unusable", "of them from an earlier run"),
 )
+
+
+def _mark_seen(bench: Workbench, result: BatchResult) -> None:
+    """Commands print results in blind mode too. Outside it, a result is seen from the start."""
+    if (record := result.examination) and (record.settings.blind or result.resumed):
+        bench.opinions.mark_seen([record.id], result.item.filing.examiner)
 
 
 def _kinds(result: BatchResult) -> Iterator[str]:

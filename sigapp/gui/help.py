@@ -9,7 +9,7 @@ from sigapp.verdict.scale import CAVEATS, PROPOSITIONS, VERBAL_SCALE, odds
 
 _KEYS = {
     "Anywhere": {
-        "Ctrl+1 to 5": "Choose a workspace",
+        "Ctrl+0 to 5": "Choose a workspace",
         "Ctrl+O": "Open scans",
         "Ctrl+V": "Paste a picture or files",
         "Ctrl+N": "New writer",

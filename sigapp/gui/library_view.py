@@ -1,4 +1,4 @@
-"""One open library: the sidebar, and the five workspaces, each built when first wanted."""
+"""One open library: the sidebar, and the workspaces, each built when first wanted."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -19,7 +19,7 @@ from sigapp.library.records import Examination, Filing, Scan, WriterRecord
 from sigapp.workbench import BatchItem
 lazy from sigapp.gui.examine.workspace import ExamineWorkspace
 
-_NEEDS_NO_WRITER = "Evaluate"
+_NEED_NO_WRITER = ("Cases", "Evaluate")
 
 
 class LibraryView(QWidget):
@@ -38,7 +38,7 @@ class LibraryView(QWidget):
         self.tabs.setProperty("role", "workspaces")
         for place, (name, entry) in enumerate(workspaces.ALL.items()):
             self.tabs.addTab(name)
-            self.tabs.setTabToolTip(place, f"{entry.question} (Ctrl+{place + 1})")
+            self.tabs.setTabToolTip(place, f"{entry.question} (Ctrl+{place})")
         self.writer_title, self._writer_detail = ElidedLabel("heading"), label(role="muted")
         self.demo_button = button("Try the Demo", start_demo, "run")
         self.welcome = EmptyState(
@@ -108,7 +108,7 @@ class LibraryView(QWidget):
         self.go_to("Enroll" if welcoming else self.current_name, deliver)
 
     def _show_page(self) -> None:
-        welcoming = not self._has_writers and self.current_name != _NEEDS_NO_WRITER
+        welcoming = not self._has_writers and self.current_name not in _NEED_NO_WRITER
         self._pages.setCurrentWidget(self.welcome if welcoming else self.workspace or self._blank)
         self.workspace_changed.emit()
 

@@ -37,7 +37,7 @@ class Menus:
             action(window, "&Find Writer", window.find_writer, shortcut=_Keys.Find),
             action(window, "&Settings…", window.edit_settings, shortcut="Ctrl+,"),
         ]
-        for place, name in enumerate(workspaces.ALL, start=1):
+        for place, name in enumerate(workspaces.ALL):
             add(view, name, partial(window.go_to, name), f"Ctrl+{place}")
         view.addSeparator()
         self._add_themes(view.addMenu("&Theme"))

@@ -1,4 +1,4 @@
-"""The base of the five workspaces."""
+"""The base of the workspaces."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -51,15 +51,15 @@ class Workspace(QWidget):
 
     def open_files(self, paths: Sequence[Path]) -> None:
         """Take files or folders that were dropped on the window."""
-        self.banner.show_notice("Drop scans on the Enroll, Examine or Batch workspace.")
+        self.banner.show_notice("Drop scans on the Cases, Enroll, Examine or Batch workspace.")
 
     def choose_files(self) -> None:
         """Answer File > Open."""
-        self.banner.show_notice("Open scans from the Enroll, Examine or Batch workspace.")
+        self.banner.show_notice("Open scans from the Cases, Enroll, Examine or Batch workspace.")
 
     def open_image(self, image: QImage) -> None:
         """Take a picture that was pasted or dropped."""
-        self.banner.show_notice("Paste pictures into the Enroll or Examine workspace.")
+        self.banner.show_notice("Paste pictures into the Cases, Enroll or Examine workspace.")
 
     def edit_actions(self) -> list[QAction]:
         """What the Edit menu gains. The workspace's own `actions` fill the Actions menu."""

@@ -1,4 +1,4 @@
-"""The five workspaces. Each is imported on a job's thread when first wanted."""
+"""The workspaces. Each is imported on a job's thread when first wanted."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from PySide6 import QtCore, QtGui, QtWidgets
 
 from sigapp.gui.workspace import Workspace
 lazy from sigapp.gui.batch.workspace import BatchWorkspace
+lazy from sigapp.gui.cases.workspace import CasesWorkspace
 lazy from sigapp.gui.enroll.workspace import EnrollWorkspace
 lazy from sigapp.gui.evaluate.workspace import EvaluateWorkspace
 lazy from sigapp.gui.examine.workspace import ExamineWorkspace
@@ -22,6 +23,10 @@ for _module in (QtCore, QtGui, QtWidgets):
 class Entry:
     question: str
     load: Callable[[], type[Workspace]]
+
+
+def _cases() -> type[Workspace]:
+    return CasesWorkspace
 
 
 def _enroll() -> type[Workspace]:
@@ -45,6 +50,7 @@ def _evaluate() -> type[Workspace]:
 
 
 ALL = {
+    "Cases": Entry("Where does this matter stand?", _cases),
     "Enroll": Entry("Do I have enough good references?", _enroll),
     "Examine": Entry("Is this one genuine, and why?", _examine),
     "Retinas": Entry("What did the model see?", _retinas),

@@ -1,14 +1,16 @@
 """Creating, renaming, archiving, holding, exporting, importing and erasing a writer."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from sigapp.gui.erasing import confirm_erasure
 from sigapp.gui.jobs import Job
 from sigapp.gui.session import Session
 from sigapp.gui.widgets import files
-from sigapp.gui.widgets.basic import action, form, label
+from sigapp.gui.widgets.basic import action, form
 from sigapp.gui.widgets.dialog import Dialog
 from sigapp.library.records import Erasure, WriterRecord
 
@@ -137,24 +139,12 @@ class WriterCommands:
     def _confirm_erasure(self, erasure: Erasure) -> None:
         session, writer = self._session, erasure.writer
         assert writer
-        dialog = Dialog(
-            self._owner,
-            "Erase Writer",
-            label("Erase for good? This cannot be undone.", "heading"),
-            label(erasure.summary, wrap=True),
-            label("Backups, exports and reports made earlier are not touched.", "muted", wrap=True),
-        )
 
-        def erased(_: Erasure) -> None:
+        def erased() -> None:
             session.choose_writer(None)
             session.writer_erased.emit(writer.id)
             session.writers_changed.emit()
             session.announced.emit("The writer is erased.")
 
-        dialog.offer(
-            "Erase", lambda: dialog.run(lambda _: self._writers.erase(writer.id), erased, "Erasing")
-        )
-        dialog.accept_button.setProperty("role", "danger")
-        dialog.dismiss_button.setDefault(True)  # a stray Enter must not erase anyone
-        dialog.dismiss_button.setFocus()
-        dialog.open()
+        erase = partial(self._writers.erase, writer.id)
+        confirm_erasure(self._owner, "Erase Writer", erasure, erase, erased)

@@ -1,6 +1,6 @@
-"""Sentences on what has become of an examination since it was made."""
+"""Words for where a case, an exhibit or an examination stands today."""
 
-from sigapp.library.records import Correction, Examination, Filing
+from sigapp.library.records import Case, Correction, Examination, Exhibit, Filing
 
 
 def place_of(filing: Filing) -> str:
@@ -27,3 +27,25 @@ def change_of(correction: Correction) -> str:
     field = correction.field.replace("_", " ").capitalize()
     was = f" from '{correction.was}'" if correction.was else ""
     return f"{field} changed{was} to '{correction.became}'"
+
+
+def opinions_on(record: Examination) -> list[str]:
+    """Each examiner's standing opinion."""
+    return [f"{one.examiner}: {one.wording}" for one in record.standing_opinions]
+
+
+def state_of(case: Case) -> str:
+    return f"{case.status}, on hold" if case.on_hold else case.status.value
+
+
+def particulars_of(exhibit: Exhibit) -> str:
+    """As "Original, dated 2019-04, received from A. Vos on 2026-01-05"."""
+    giver, day = exhibit.received_from, exhibit.received_on
+    when = f" {'on' if day.count('-') == 2 else 'in'} {day}" if day else ""
+    parts = (
+        exhibit.nature,
+        exhibit.dated and f"dated {exhibit.dated}",
+        (giver or day) and f"received{f' from {giver}' if giver else ''}{when}",
+    )
+    text = ", ".join(filter(None, parts))
+    return text[:1].upper() + text[1:]

@@ -14,6 +14,7 @@ lazy import xlsxwriter
 from sigapp.library.files import replacing
 from sigapp.library.names import storable
 from sigapp.library.records import Examination
+from sigapp.report import standing
 
 Row = Mapping[str, object]
 
@@ -49,7 +50,7 @@ def examination_row(record: Examination) -> Row:
 
 
 def history_row(record: Examination) -> Row:
-    """With who examined it and when, and the examiner's own opinion."""
+    """With who examined it and when, the examiners' opinions, and what became of it."""
     opinion = record.opinion
     return {
         **examination_row(record),
@@ -59,6 +60,13 @@ def history_row(record: Examination) -> Row:
         "references": list(record.references),
         "opinion": opinion.verdict.value if opinion else None,
         "reasons": opinion.text if opinion else None,
+        "opinions": [
+            {"examiner": one.examiner, "opinion": one.verdict.value, "reasons": one.text}
+            for one in record.standing_opinions
+        ],
+        "void": record.voided or None,
+        "copied_in": [number for number, _ in record.later_copies],
+        "notes": [*record.finding.notes, *standing.since(record)],
     }
 
 

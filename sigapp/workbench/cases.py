@@ -31,6 +31,18 @@ class CaseFile:
         """The current ones, in the order of the exhibits."""
         return [record for exhibit in self.exhibits for record in self.current[exhibit.id]]
 
+    @property
+    def unexamined(self) -> list[Exhibit]:
+        """Those whose latest scan has never been examined."""
+        return [
+            exhibit
+            for exhibit in self.exhibits
+            if exhibit.scans
+            and all(
+                r.item.sha256 != exhibit.scans[-1].sha256 for r in self.examinations[exhibit.id]
+            )
+        ]
+
 
 @dataclass(frozen=True)
 class Intake:

@@ -1,26 +1,11 @@
 import csv
 import io
-import json
-from types import SimpleNamespace
 
 import pytest
 from PIL import Image
 
-from sigapp.cli import main
 from sigapp.demo.pages import letter
 from tests.workbench.support import ANA, BEN, scan, start
-
-
-@pytest.fixture
-def run(capsys):
-    def run(*arguments, status=0):
-        with pytest.raises(SystemExit) as stop:
-            main([str(argument) for argument in arguments])
-        out, err = capsys.readouterr()
-        assert stop.value.code == status, err
-        return SimpleNamespace(out=out, err=err, json=lambda: json.loads(out))
-
-    return run
 
 
 def test_enroll_list_and_verify(run, tmp_path, monkeypatch):

@@ -1,0 +1,1 @@
+"""The Cases workspace: where does this matter stand?"""
