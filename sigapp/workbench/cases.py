@@ -150,10 +150,13 @@ class Cases:
             if labelled := exhibits.labelled(db, found.id, title):
                 return labelled
             unlabelled = exhibits.select(db, "case_id = ? AND label_key IS NULL", found.id)
-        for exhibit in unlabelled:
-            if exhibit.title == title:
-                return exhibit
-        raise InputError(f"Case '{found.number}' has no exhibit '{title}'.")
+        matches = [one for one in unlabelled if one.scans[0].file == title]
+        matches = matches or [one for one in unlabelled if one.title == title]
+        if len(matches) > 1:
+            raise InputError(f"Several exhibits are called '{title}'; give the scan's whole path.")
+        if not matches:
+            raise InputError(f"Case '{found.number}' has no exhibit '{title}'.")
+        return matches[0]
 
     def change_exhibit(
         self, exhibit_id: int, *, reason: str = "", examiner: str = "", **particulars: str

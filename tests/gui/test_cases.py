@@ -43,7 +43,8 @@ def test_dropped_documents_become_a_case_and_are_examined(user, scans):
     user.click("Examine New Exhibits")
     results = user.bench.cases.file("2026/17").results
     assert [(one.filing.exhibit, one.signed_on) for one in results] == [("Q1", "2019"), ("", None)]
-    assert captions(user) == [one.finding.wording for one in results]
+    tiles = user.workspace.tiles.tiles
+    assert [tile.glyph for tile in tiles] == [one.finding.verdict for one in results]
     user.click("Open")
     assert user.workspace.record.id == 1
 

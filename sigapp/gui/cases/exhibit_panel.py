@@ -5,14 +5,14 @@ from PySide6.QtWidgets import QWidget
 
 from sigapp.gui.session import Session
 from sigapp.gui.widgets.basic import ElidedLabel, column, label, row
-from sigapp.gui.widgets.table import Table, finding_cell
+from sigapp.gui.widgets.table import Table, cell, finding_cell
 from sigapp.gui.words import local_time
 from sigapp.library.records import Examination, Exhibit
 from sigapp.report import standing
 from sigapp.words import counted
 from sigapp.workbench import CaseFile
 
-_COLUMNS = {"No.": 48, "Writer": 130, "Result": 330, "Opinions": 200, "Standing": 90}
+_COLUMNS = {"No.": 48, "Writer": 130, "Result": 330, "Standing": 70, "Opinions": 90}
 
 
 class ExhibitPanel(QWidget):
@@ -64,7 +64,13 @@ class ExhibitPanel(QWidget):
         )
         opinions = "" if kept_back else "; ".join(standing.opinions_on(record))
         self.table.add(
-            [str(record.id), record.writer, result, opinions, f"{state}, {local_time(record.made)}"]
+            [
+                cell(str(record.id), tip=local_time(record.made)),
+                record.writer,
+                result,
+                state,
+                opinions,
+            ]
         )
         remarks = [f"{stale.wording} this result was reached."] if stale else []
         self._remarks_on[record.id] = remarks + ([] if kept_back else standing.since(record))

@@ -17,12 +17,18 @@ from sigapp.gui.words import headline
 from sigapp.imaging.region import Box
 from sigapp.library.records import Exhibit
 from sigapp.progress import Progress
+from sigapp.verdict.scale import Verdict
 from sigapp.words import counted
 from sigapp.workbench import CaseFile, Workbench
 
 type View = tuple[str, str, int, Box | None]  # a scan's SHA-256 and name, a page, and a part of it
 
 _LONGER_SIDE = 400
+_CAPTIONS = {  # the full wording would be cut off before it says what is supported
+    Verdict.GENUINE: "Supports genuine",
+    Verdict.FORGED: "Imitation or disguise",
+    Verdict.INCONCLUSIVE: "Inconclusive",
+}
 
 
 class ExhibitTiles(TileView):
@@ -64,7 +70,7 @@ class ExhibitTiles(TileView):
             return replace(tile, caption=counted(len(records), "result"), glyph="more")
         finding = records[0].finding
         tip = f"{title}\n{headline(finding)}"
-        return replace(tile, caption=headline(finding), glyph=finding.verdict, tip=tip)
+        return replace(tile, caption=_CAPTIONS[finding.verdict], glyph=finding.verdict, tip=tip)
 
     def _load(self) -> None:
         bench, shown = self._session.workbench, self.visible_rows()
