@@ -36,6 +36,11 @@ _KEYS = {
         "M": "Ruler",
         "Enter": "Open from Batch or History",
     },
+    "In the queue": {
+        "P, R, F": "Pay; return; refer",
+        "1 to 9": "Decide with that reason",
+        "Ctrl+Z": "Undo the decision",
+    },
 }
 
 

@@ -26,19 +26,23 @@ def manifest(scans, tmp_path):
 
 
 def numbers(user):
-    return [int(row[0]) for row in rows_of(user.workspace.queue)]
+    return [int(row[0]) for row in rows_of(user.workspace.results)]
 
 
-def test_the_queue_is_most_doubtful_first_and_sorts_filters_and_exports(user, manifest, tmp_path):
+def test_the_last_batch_is_most_doubtful_first_and_sorts_filters_and_exports(
+    user, manifest, tmp_path
+):
     user.press("Ctrl+4")
     with user.answering(manifest):
         user.click("Open a Manifest")
+    assert "1 row could not be queued" in user.workspace.banner.text()
+    user.click_tab("Last Batch")
     order = numbers(user)
     assert (set(order[:2]), order[5]) == ({4, 5}, 1)
-    urgencies = [user.workspace.queue.results[number - 1].urgency for number in order]
+    urgencies = [user.workspace.results.listed[number - 1].urgency for number in order]
     assert urgencies == sorted(urgencies)
 
-    header = user.workspace.queue.header().viewport()
+    header = user.workspace.results.header().viewport()
     user.drag(header, header.rect().topLeft() + header.rect().center() * 0.04)
     assert numbers(user) in ([1, 2, 3, 4, 5, 6], [6, 5, 4, 3, 2, 1])
     user.fill("Filter by file, writer or case", "STRANGER")
@@ -57,7 +61,8 @@ def test_the_queue_is_most_doubtful_first_and_sorts_filters_and_exports(user, ma
 def test_enter_opens_an_item_under_its_own_writer_and_the_opinion_comes_back(user, manifest):
     user.press("Ctrl+4")
     user.drop(manifest)
-    user.click_row(user.workspace.queue, numbers(user).index(6))
+    user.click_tab("Last Batch")
+    user.click_row(user.workspace.results, numbers(user).index(6))
     user.press("Return")
     assert (user.window.view.current_name, user.session.writer_name) == ("Examine", "Bo")
     assert user.workspace.record.item.file.endswith("another.png")
@@ -65,7 +70,7 @@ def test_enter_opens_an_item_under_its_own_writer_and_the_opinion_comes_back(use
     user.click("Imitation or disguise")
     user.click("Record")
     user.press("Ctrl+4")
-    assert rows_of(user.workspace.queue)[numbers(user).index(6)][-1] == "Imitation or disguise"
+    assert rows_of(user.workspace.results)[numbers(user).index(6)][-1] == "Imitation or disguise"
     assert len(user.bench.examinations.history()) == 4
 
 
@@ -87,6 +92,7 @@ def test_every_signature_on_a_page_is_examined_only_on_request(user, scans, tmp_
     user.click("Every signature")
     user.fill("Case", "C-9")
     user.drop(tmp_path / "two.png")
+    assert user.workspace.case_number.text() == ""
     assert [one.filing.case for one in user.bench.examinations.history()] == ["C-9", "C-9"]
 
 
@@ -95,8 +101,10 @@ def test_blind_mode_hides_the_results_their_order_and_their_export(user, manifes
     user.press("Ctrl+4")
     user.drop(manifest)
     assert numbers(user) == [1, 2, 3, 4, 5, 6]
-    for telltale in ("support", "Copy", "flagged", "for genuine", " to 1"):
-        assert telltale not in user.text()
+    for tab in ("Queue", "Last Batch"):
+        user.click_tab(tab)
+        for telltale in ("support", "Copy", "copy", "flagged", "for genuine", " to 1"):
+            assert telltale not in user.text()
     user.click("Export Table")
     assert "record an opinion" in user.workspace.banner.text()
 

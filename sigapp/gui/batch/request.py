@@ -24,7 +24,8 @@ class Request:
     def run(self, bench: Workbench, progress: Progress) -> Iterator[BatchResult]:
         listed = self._listed()
         total = len(listed)
-        with closing(bench.batch(map(self._completed, listed), engine=self.engine)) as results:
+        items = map(self._completed, listed)
+        with closing(bench.batch(items, engine=self.engine, queue=True)) as results:
             for result in results:
                 progress("Examining", result.done, total)
                 yield result

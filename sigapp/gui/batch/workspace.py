@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QTabWidget
 
-from sigapp.gui.batch.preview import Preview
-from sigapp.gui.batch.queue import Kind, Queue
+from sigapp.gui.batch.accounts import AccountsDialog
+from sigapp.gui.batch.queue import QueuePage
 from sigapp.gui.batch.request import MANIFEST_SUFFIXES, Request
+from sigapp.gui.batch.results import Kind, Results
 from sigapp.gui.reporting import save_report
 from sigapp.gui.session import Session
 from sigapp.gui.widgets import basic, files
@@ -43,18 +45,21 @@ class BatchWorkspace(Workspace):
         self.resume = action(self, "Res&ume", self._run, "run")
         self._export = action(self, "&Export Table…", self._export_table, "export")
         self._report = action(self, "Save &Report…", self._save_report, "report", "Ctrl+R")
+        self._accounts = action(self, "&Accounts…", self._show_accounts, "writer")
         self._build()
+        self.addActions(self.queue.menu_actions())
         self._running.busy_changed.connect(self._update)
-        self.queue.activated.connect(self._open_current)
-        self.queue.selectionModel().currentChanged.connect(self._preview_current)
-        self.queue.selectionModel().selectionChanged.connect(self._update)
+        self.results.activated.connect(self._open_current)
+        self._running.ended.connect(self._reload_queue)
+        self.results.selectionModel().selectionChanged.connect(self._update)
         session.examination_changed.connect(self._record_changed)
         session.writer_erased.connect(self._clear)
+        session.case_erased.connect(self._clear)
         session.settings_changed.connect(self._apply_blind_mode)
         self._apply_blind_mode()
 
     def _build(self) -> None:
-        self.queue = Queue()
+        self.results = Results()
         self.engine = basic.named(QComboBox(), "Engine")
         for name, title in ENGINE_TITLES.items():
             self.engine.addItem(f"{title} engine", name)
@@ -68,36 +73,43 @@ class BatchWorkspace(Workspace):
         self.kinds.addItems(list(_FILTERS))
         self.kinds.currentIndexChanged.connect(self._narrow)
         self.summary = basic.ElidedLabel("muted")
-        self._open_button = button("Open in Examine", self._open_current, primary=True)
-        self._open_button.setToolTip("Open in Examine (Enter)")
-        self.preview = Preview(self.session, self._open_button)
-        parts = (self.queue, 380), (self.preview, 150)
         outputs = (tool_button(one, with_text=True) for one in (self._export, self._report))
-        listing = column(
-            row(self.search, self.kinds, self.summary, None, *outputs),
-            basic.splitter("batch", *parts, vertical=True),
+        self._listing = holder(
+            column(row(self.search, self.kinds, self.summary, None, *outputs), self.results)
         )
-        listing.setStretch(1, 1)
-        self._listing = holder(listing)
         demo = self.session.demo_manifest
         self.start_button = (
             button("Run the Demo's Batch", lambda: self.open_files([demo]), "run", primary=True)
             if demo
             else button("Open a Manifest…", self._choose_manifest, "queue", primary=True)
         )
-        self._empty = EmptyState(
+        invitation = EmptyState(
             "queue",
             "Examine many signatures at once",
             "Drop scans or a folder to compare them all with the chosen writer. For many writers, "
-            "open a manifest: a CSV file with the columns file and writer.",
+            "open a manifest: a table with the columns file, and writer or account.",
             self.start_button,
         )
-        self._pages = basic.stack(self._empty, self._listing)
-        sources = (self._scans, self._folder, self._manifest, self.resume)
+        self.queue = QueuePage(self, invitation)
+        self.tabs = basic.named(QTabWidget(), "Views")
+        for page, title in ((self.queue, "Queue"), (self._listing, "Last Batch")):
+            page.setContentsMargins(0, 8, 0, 0)
+            self.tabs.addTab(page, title)
+        sources = (self._scans, self._folder, self._manifest, self.resume, self._accounts)
         options = self.every, self.case_number, self.engine
         tools = row(*(tool_button(one, with_text=True) for one in sources), None, *options)
         self.body.addLayout(tools)
-        self.body.addWidget(self._pages, 1)
+        self.body.addWidget(self.tabs, 1)
+
+    def edit_actions(self) -> list[QAction]:
+        return [self.queue.undo]
+
+    def _show_accounts(self) -> None:
+        AccountsDialog(self, self.session.workbench).open()
+
+    def _reload_queue(self) -> None:
+        if self.queue.isVisible():  # otherwise it will when it is next shown
+            self.queue.reload()
 
     def choose_files(self) -> None:
         if paths := files.ask_scans(self, "Examine Scans against the Chosen Writer"):
@@ -114,6 +126,7 @@ class BatchWorkspace(Workspace):
                 self.case_number.text().strip(),
                 self.every.isChecked(),
             )
+            self.case_number.clear()  # the next batch is not of this case unless it is typed again
             self._run()
 
     def _choose_folder(self) -> None:
@@ -130,13 +143,14 @@ class BatchWorkspace(Workspace):
             return
         run = partial(self._request.run, self.session.workbench)
         self.banner.clear()
-        self.queue.clear()
+        self.results.clear()
         self._unfinished = True
         self._running.stream(run, self._append, self._finished, "Examining")
+        self.tabs.setCurrentWidget(self._listing)
 
     def _append(self, result: BatchResult) -> None:
-        self.queue.append(result)
-        if len(self.queue.results) == 1:
+        self.results.append(result)
+        if len(self.results.listed) == 1:
             self._update()
         self._summarise()
 
@@ -144,34 +158,38 @@ class BatchWorkspace(Workspace):
         self._unfinished = False
         self._update()
         self.session.announced.emit("The batch is done.")
-        if not self.queue.currentIndex().isValid():
-            self.queue.setCurrentIndex(self.queue.model().index(0, 0))
-        if self.isVisible():
-            self.queue.setFocus()
+        left_out = sum(not result.queued for result in self.results.listed)
+        if left_out < len(self.results.listed):
+            self.queue.current = None  # begin with the most urgent
+            self.tabs.setCurrentWidget(self.queue)
+            if self.isVisible():
+                self.queue.table.setFocus()
+        if left_out:
+            self.banner.show_error(
+                f"{counted(left_out, 'row')} could not be queued. Last Batch says why."
+            )
 
     def _clear(self) -> None:
         self._running.cancel()
         self._request, self._unfinished = None, False
-        self.queue.clear()
-        self._preview_current()
+        self.results.clear()
+        self.queue.forget()
+        self._reload_queue()
         self._update()
 
     def _record_changed(self, record: Examination) -> None:
-        self.queue.update_record(record)
-        self._preview_current()
-
-    def _preview_current(self) -> None:
-        self.preview.present(self.queue.current())
+        self.results.update_record(record)
+        self._summarise()
 
     def _open_current(self) -> None:
-        if result := self.queue.current():
+        if (result := self.results.current()) and (result.examination or result.item.writer):
             self.session.examination_requested.emit(result.examination or result.item)
 
     def _narrow(self) -> None:
-        self.queue.narrow(self.search.text().strip(), _FILTERS[self.kinds.currentText()])
+        self.results.narrow(self.search.text().strip(), _FILTERS[self.kinds.currentText()])
 
     def _export_table(self) -> None:
-        results, bench = list(self.queue.results), self.session.workbench
+        results, bench = list(self.results.listed), self.session.workbench
         if any(self.session.conceals(one.examination) for one in results if one.examination):
             self.banner.show_notice("In blind mode, record an opinion on each item first.")
         elif path := files.ask_destination(
@@ -182,6 +200,7 @@ class BatchWorkspace(Workspace):
                 inputs = (one.item.file for one in results)
                 check_output(path, RESULTS, library=bench.path, inputs=inputs, overwrite=True)
                 extra = dict.fromkeys(name for one in results for name in one.item.extra)
+                extra = {"rule": None} | extra if any(one.rule for one in results) else extra
                 write_table(path, (one.row() for one in results), list(extra))
 
             self._saving.start(
@@ -189,7 +208,7 @@ class BatchWorkspace(Workspace):
             )
 
     def _save_report(self) -> None:
-        records = [one.examination for one in self.queue.chosen() if one.examination]
+        records = [one.examination for one in self.results.chosen() if one.examination]
         if any(map(self.session.conceals, records)):
             self.banner.show_notice("In blind mode, record an opinion on each item first.")
         elif records:
@@ -202,22 +221,21 @@ class BatchWorkspace(Workspace):
             self._blind = self.session.settings.blind
             self.kinds.setCurrentIndex(0)
             self.kinds.setEnabled(not self._blind)
-            self.queue.conceal(self._blind)
-            self._preview_current()
+            self.results.conceal(self._blind)
             self._update()
+        self._reload_queue()
 
     def _summarise(self) -> None:
-        tally = self.queue.tally
+        tally = self.results.tally
         kinds = [Kind.UNREADABLE] if self._blind else list(Kind)
         counts = [f"{tally[kind]:,} {kind}" for kind in kinds if tally[kind]]
-        self.summary.setText("  ·  ".join([counted(len(self.queue.results), "item"), *counts]))
+        self.summary.setText("  ·  ".join([counted(len(self.results.listed), "item"), *counts]))
 
     def _update(self) -> None:
-        filled, busy = bool(self.queue.results), self._running.busy
-        self._pages.setCurrentWidget(self._listing if filled or busy else self._empty)
+        filled, busy = bool(self.results.listed), self._running.busy
+        self.tabs.setTabEnabled(1, filled or busy)
         self.resume.setEnabled(self._unfinished and not busy)
         self._export.setEnabled(filled)
-        selected = self.queue.selectionModel().hasSelection()
+        selected = self.results.selectionModel().hasSelection()
         self._report.setEnabled(selected)
-        self._open_button.setEnabled(selected)
         self._summarise()
