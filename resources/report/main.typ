@@ -1,224 +1,94 @@
-// The examination report. `sigapp/report/content.py` and `figures.py` supply the data.
+// Sets the blocks of `sigapp/report/blocks.py`. Text is shown as it is, and never evaluated.
 
-#import "parts.typ": *
+#import "ratio-scale.typ": ratio-scale
 #let data = json(bytes(sys.inputs.data))
 
-#set document(title: "Signature examination report")
+#let ink = rgb("#181c26")
+#let muted = rgb("#565d6b")
+#let rule = rgb("#c3c8d1")
+#let accent = rgb("#1d3a63")
+#let alert = rgb("#a3182e")
+#let small(body) = text(size: 8.5pt, fill: muted, body)
+
+#set document(title: data.title)
 #set text(font: "Libertinus Serif", size: 10.5pt, fill: ink, lang: "en", ligatures: false)
-#set par(leading: 0.58em, spacing: 0.9em)
-#set heading(numbering: "1")
-#show heading: set text(size: 12.5pt, fill: accent)
-#show heading: set block(above: 17pt, below: 9pt)
+#set par(leading: 0.55em, spacing: 0.85em)
+#show heading: set text(fill: accent)
+#show heading.where(level: 1): set text(size: 13pt)
+#show heading.where(level: 2): set text(size: 11pt)
+#show heading: set block(above: 14pt, below: 8pt)
+#set page(
+  width: 210mm,
+  height: if data.endless { auto } else { 297mm },
+  margin: (x: 22mm, top: 20mm, bottom: 22mm),
+  header: if data.draft {
+    align(center, text(size: 13pt, weight: "bold", fill: alert)[DRAFT])
+  },
+  footer: context small(grid(
+    columns: (1fr, auto), gutter: 12pt,
+    data.footer,
+    if not data.endless [Page #counter(page).display("1 of 1", both: true)],
+  )),
+)
 
-#let front(exam) = {
-  text(size: 21pt, weight: "bold", fill: accent)[Signature examination report]
-  v(-12pt)
-  line(length: 100%, stroke: 1pt + accent)
-  facts(
-    columns: (auto, 1.25fr, auto, 1fr),
-    [Case], given(exam.case), [Examiner], given(exam.examiner),
-    [Exhibit], given(exam.exhibit), [Examined], exam.made,
-    [Writer], given(exam.writer), [Examination],
-    [No. #exam.number#if exam.imported_as != none [, imported; first No. #exam.imported_as]],
-  )
-  if exam.synthetic {
-    notice[*Synthetic.* This writer and these signatures were generated for demonstration.]
-  }
-}
+// A file's name or a hash may be too long for its line.
+#show regex("[\w.&&[:ascii:]]{65,}"): run => run.text.clusters().join(sym.zws)
+#let cell(value) = if type(value) == array {
+  value.at(0)
+  if value.at(1) != "" { linebreak(); small(value.at(1)) }
+} else { value }
+#let drawn(one) = image(one.file, width: one.width * 1mm, height: one.height * 1mm, fit: "stretch")
 
-#let question(exam) = [
-  = The question
-  The questioned signature was compared with #exam.used, taken to be the writer's own, to weigh
-  two propositions against each other:
-  #enum(numbering: "A.", ..data.propositions)
-  #let figures = exam.figures
-  #let index = if figures.heat == none { 0 } else { figures.heat.closest }
-  #grid(
-    columns: (1fr, 1fr), gutter: 10pt,
-    plate(figures.questioned)[The questioned signature, as cleaned],
-    plate(figures.references.at(index))[
-      Reference #exam.references.at(index).number#if figures.heat != none [, the most like it]
-    ],
-  )
-]
-
-#let result(exam) = [
-  = The automatic result
-  #let finding = exam.finding
-  #let colour = verdict-colours.at(finding.verdict)
-  #block(width: 100%, fill: tint, inset: 12pt, breakable: false, stroke: (left: 3pt + colour))[
-    #text(size: 15pt, weight: "bold", fill: colour, finding.wording)
-
-    Likelihood ratio of A to B: *#finding.odds*
-    (log#sub[10] #calc.round(finding.log10_lr, digits: 2)), by the engine _#(finding.engine)_.
-    #ratio-scale(data.scale, data.reach, exam.band, finding.log10_lr)
-  ]
-  The ratio says how much more probable the observed likeness is under A than under B. It is not
-  the probability of either. Ratios #exam.band_words count as inconclusive.
-  Sections 6 and 7 give the error rates and the limits, which are part of this result.
-
-  #list(
-    ..finding.notes.map(given),
-    ..if exam.edits != none { ([The ink was cleaned by hand; section 8 lists every attempt.],) },
-    ..if exam.disagreement { ([*The engines disagree*; see section 5.],) },
-  )
-  #if not exam.reproduced {
-    notice[
-      *The software or its calibration has changed*, and now scores this signature differently. The
-      result is the one recorded on #exam.made, but the pictures were drawn for this report.
-    ]
-  }
-]
-
-#let items(exam) = [
-  = The items
-  #let entry(item, remarks) = (
-    [#given(item.file) \ #hash(item.sha256)],
-    small[#item.place#if remarks != () [ \ #remarks.map(given).join("; ")]],
-  )
-  #listing(
-    (auto, 97mm, 1fr),
-    ([Item], [File, and its SHA-256], [Place and origin]),
-    (
-      ([Questioned], ..entry(exam.item, ())),
-      ..exam.references.map(known => (
-        [Reference #known.number#if not known.used [ \ #small[not used]]],
-        ..entry(known, known.remarks),
-      )),
-    ),
-  )
-  #small[A box is x, y, width and height, in pixels of the upright page; at 300 dpi for a PDF.]
-]
-
-#let preparation(exam) = [
-  = Cleaning, and every attempt
-  #let figures = exam.figures
-  #let plates = (
-    (figures.original, [As it lies on the document]),
-    (figures.unedited, [After automatic cleaning alone]),
-    (figures.questioned, [As compared]),
-  ).filter(((file, _)) => file != none)
-  #grid(columns: (1fr,) * plates.len(), gutter: 10pt, ..plates.map(one => plate(..one, height: 28mm)))
-  #block(sticky: true)[The original is stored unaltered. These steps were taken on a copy:]
-  #enum([The ink was separated from the paper.], ..exam.steps, ..if exam.edits != none { ([The examiner applied #exam.edits by hand.],) })
-  #if exam.attempts.len() == 1 [This signature has been examined once against this writer.] else [
-    #block(sticky: true)[This signature has been examined #exam.attempts.len() times against this writer:]
-    #show table: it => block(breakable: exam.attempts.len() > 6, it)
-    #listing(
-      (auto, auto, auto, 1fr, 1.3fr, auto),
-      ([No.], [When, and by whom], [Engine], [Manual clean-up], [Result], [Ratio]),
-      exam.attempts.map(attempt => (
-        if attempt.number == exam.number [*#attempt.number* \ #small[this]] else [#attempt.number],
-        box(width: 34mm)[#attempt.made \ #small(given(attempt.examiner))],
-        [#attempt.engine \ #small[#attempt.references ref.]],
-        [#attempt.edits \ #small[box #attempt.box]],
-        attempt.wording,
-        attempt.odds,
-      )),
+#let setters = (
+  Heading: it => {
+    if it.new_page { pagebreak(weak: true) }
+    heading(level: it.level, it.text)
+  },
+  Text: it => (
+    plain: par,
+    lead-in: words => block(sticky: true, par(words)),
+    strong: words => block(sticky: true, par(strong(words))),
+    small: words => par(small(words)),
+    notice: words => block(width: 100%, inset: 7pt, stroke: 0.7pt + ink, words),
+  ).at(it.style)(it.text),
+  Bullets: it => list(..it.items),
+  Facts: it => block(sticky: true, grid(
+    columns: (32mm, 1fr), column-gutter: 8pt, row-gutter: 6.5pt,
+    ..it.rows.map(((name, value)) => (text(fill: muted, name), value)).flatten(),
+  )),
+  Table: it => {
+    set text(size: 9.5pt)
+    // A long note must be able to run on to the next page.
+    let kept(value) = table.cell(breakable: json.encode(value).len() > 600, cell(value))
+    table(
+      columns: it.shares.map(share => share * 1fr),
+      inset: (x: 4pt, y: 4.5pt),
+      stroke: (_, row) => (bottom: if row == 0 { 0.7pt + ink } else { 0.4pt + rule }),
+      table.header(..it.header.map(strong)),
+      ..it.rows.map(row => row.map(kept)).flatten(),
     )
-  ]
-]
+  },
+  Pictures: it => grid(
+    columns: (1fr,) * it.columns, column-gutter: 5mm, row-gutter: 4mm, align: bottom,
+    ..it.pictures.map(one => grid.cell(breakable: false, {
+      block(stroke: 0.4pt + rule, outset: 0.4pt, below: 4pt, drawn(one))
+      small(one.caption)
+    })),
+  ),
+  RatioScale: it => ratio-scale(data.scale, data.reach, it.band, it.log10_lr),
+  Signing: it => block(breakable: false, above: 20mm, grid(
+    columns: (2fr, 1fr), column-gutter: 16pt, inset: (top: 5pt), stroke: (top: 0.6pt + ink),
+    [#it.name \ #small(it.role)], small[Date],
+  )),
+)
 
-#let comparison(exam) = [
-  = The comparison
-  #let figures = exam.figures
-  #grid(
-    columns: (1fr,) * if exam.references.len() < 12 { 4 } else { 5 }, gutter: 7pt,
-    plate(figures.questioned, height: 17mm, edge: 1.2pt + ink)[*Questioned*],
-    ..exam.references.zip(figures.references).map(((known, file)) => plate(file, height: 17mm)[
-      Reference #known.number#if not known.used [, not used]
-    ]),
+#if data.laboratory != "" or data.logo != none {
+  grid(
+    columns: (1fr, auto), align: horizon, gutter: 8pt,
+    text(size: 12pt, weight: "bold", fill: muted, data.laboratory),
+    if data.logo != none { drawn(data.logo) },
   )
-  #small[Each picture is scaled to fit its frame.]
-  #if figures.heat != none {
-    let heat = figures.heat
-    plate(heat.picture, height: 48mm, grid(
-      columns: (1fr, auto, auto, auto), gutter: 5pt, align: horizon,
-      [*Heat map.* How well each stroke is matched in the references.],
-      heat.ends.first(),
-      image(heat.legend, width: 24mm, height: 6pt, fit: "stretch"),
-      heat.ends.last(),
-    ))
-  }
-  #if figures.retinas != none {
-    plate(figures.retinas.picture, height: 66mm)[*Retinas.* #figures.retinas.caption]
-  }
-]
-
-#let engines(exam) = [
-  = Each engine's opinion
-  #block(sticky: true)[
-    The result in section 2 is that of the first engine alone. All examine the same ink, so their
-    ratios are not independent and must not be multiplied.
-  ]
-  #listing(
-    (1.4fr, 1fr, 21mm, 15mm, 19mm),
-    ([Engine], [Result], [Ratio], [Score], [Equal error rate]),
-    (
-      ..exam.engines.map(one => (
-        [*#one.engine* \ #small[#one.method. \ Version #one.version, calibration #one.calibration]],
-        [#one.wording#for note in one.notes.filter(note => note not in exam.finding.notes) [ \ #small(given(note))]],
-        one.odds, one.score, one.eer,
-      )),
-      ..exam.silent.map(one => (strong(one.engine), table.cell(colspan: 4)[No opinion. #given(one.why)])),
-    ),
-    align: (left, left, right, right, right),
-  )
-]
-
-#let reliability(exam) = [
-  = Measured error rates
-  #block(sticky: true)[
-    The engine _#(exam.finding.engine)_ was calibrated on #given(exam.rates.origin). It was tested with
-    #exam.rates.references for each writer, in comparisons of #exam.rates.trials, each by a fit that had
-    not seen that writer, with the default inconclusive band. This examination used #exam.used.
-  ]
-  #block(breakable: false, listing((1fr, auto), ([Outcome], [Share]), exam.rates.rows, align: (left, right)))
-
-  = Limits
-  #list(
-    ..data.limits,
-    [Only images were examined. Pen pressure, the order of strokes, and whether the signature is
-      original ink on the paper were not.],
-  )
-]
-
-#let conclusion(exam) = [
-  = The examiner's conclusion
-  #for (n, opinion) in exam.opinions.enumerate() [
-    #block(sticky: true)[
-      *#opinion.wording*#if n + 1 < exam.opinions.len() [ (later revised)] \
-      #small[
-        Recorded by #given(opinion.examiner) on #opinion.recorded#if opinion.blind [, before the automatic result was shown].
-      ]
-    ]
-    #if opinion.text != "" { block(given(opinion.text)) }
-  ]
-  #block(breakable: false, {
-    writing-lines(if exam.opinions == () { 3 } else { 1 })
-    v(26pt)
-    grid(
-      columns: (1.2fr, 1.4fr, 0.8fr), column-gutter: 16pt, inset: (top: 5pt),
-      stroke: (top: 0.6pt + ink), ..([Name], [Signature], [Date]).map(small),
-    )
-    small[Examined with sigapp #exam.release. Report written on #data.printed.]
-  })
-]
-
-#for (serial, exam) in data.examinations.enumerate() {
-  let last = label("end-" + str(serial))
-  set page(
-    paper: "a4",
-    margin: (x: 22mm, top: 20mm, bottom: 24mm),
-    footer: context small(grid(
-      columns: (1fr, auto), gutter: 12pt,
-      [Signature examination No. #exam.number#if exam.case != "" [ · Case #given(shortened(exam.case))]#if exam.synthetic [ · Synthetic]],
-      [Page #counter(page).display() of #counter(page).at(last).first()],
-    )),
-  )
-  counter(page).update(1)
-  counter(heading).update(0)
-  let summary = (front, question, result, conclusion)
-  for section in summary + (comparison, engines, reliability, preparation, items) { section(exam) }
-  [#metadata(none)#last]
 }
+#block(width: 100%, inset: (bottom: 7pt), stroke: (bottom: 1pt + accent),
+  text(size: 20pt, weight: "bold", fill: accent, data.title))
+#for one in data.blocks { setters.at(one.kind)(one) }

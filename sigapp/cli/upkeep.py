@@ -18,9 +18,7 @@ from sigapp.cli.common import (
     say_json,
     say_table,
 )
-from sigapp.verdict.scale import MAX_LOG10_LR, Band, odds
 lazy from sigapp.library import restoring
-lazy from sigapp.library.records import Settings
 lazy from sigapp.words import counted
 lazy from sigapp.workbench import library_path
 
@@ -173,44 +171,3 @@ def log(
         for one in entries
     ]
     say_table(("Entry", "Time", "Login", "Action", "Writer", "Hash"), rows)
-
-
-def settings(
-    examiner: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The name on new examinations.")
-    ] = None,
-    lower: Annotated[
-        float | None,
-        typer.Option(min=-MAX_LOG10_LR, max=0, metavar="LOG10", help="The band's lower end."),
-    ] = None,
-    upper: Annotated[
-        float | None,
-        typer.Option(min=0, max=MAX_LOG10_LR, metavar="LOG10", help="The band's upper end."),
-    ] = None,
-    gmm_components: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="0 for the engine's default.")
-    ] = None,
-    blind: Annotated[
-        bool | None, typer.Option(help="In the window, hide results until your opinion is in.")
-    ] = None,
-    library: LibraryOption = None,
-) -> None:
-    """Show or change the examiner's name and the inconclusive band."""
-    with open_workbench(library) as bench:
-        old = bench.settings()
-        band = Band(
-            old.band.lower if lower is None else lower, old.band.upper if upper is None else upper
-        )
-        new = Settings(
-            examiner=old.examiner if examiner is None else examiner,
-            band=band,
-            gmm_components=old.gmm_components if gmm_components is None else gmm_components or None,
-            blind=old.blind if blind is None else blind,
-        )
-        bench.save_settings(new)
-    say(f"Library: {bench.path}")
-    say(f"Examiner: {new.examiner or 'the login name'}")
-    ratios = f"between {odds(band.lower)} and {odds(band.upper)}"
-    say(f"Inconclusive band: log10 ratios from {band.lower:g} to {band.upper:g} ({ratios})")
-    say(f"Components of gmm: {new.gmm_components or 'the default'}")
-    say(f"Blind examination: {'on' if new.blind else 'off'}")

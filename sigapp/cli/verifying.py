@@ -97,8 +97,7 @@ def verify(
                 if not as_json:
                     say_examination(result.examination, result.item.label or "")
         if report and numbers:
-            bench.examinations.report(numbers, report, progress, overwrite=overwrite)
-            warn(f"Wrote {report}.")
+            warn(bench.reports.of_examinations(numbers, report, progress, overwrite=overwrite))
     raise typer.Exit(int(failed))
 
 

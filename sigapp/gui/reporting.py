@@ -14,9 +14,9 @@ def save_report(workspace: Workspace, job: Job, records: Sequence[Examination]) 
     if job.busy:
         workspace.banner.show_notice("Wait for the report being written, or press Cancel.")
     elif path := files.ask_destination(workspace, "Save Report", name, "PDF (*.pdf)"):
-        report = workspace.session.workbench.examinations.report
+        report = workspace.session.workbench.reports.of_examinations
         job.start(
             lambda progress: report(numbers, path, progress, overwrite=True),
-            lambda _: workspace.banner.show_notice(f"The report is saved as {path}."),
+            workspace.banner.show_notice,
             "Writing the report",
         )

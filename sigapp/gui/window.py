@@ -107,8 +107,12 @@ class MainWindow(QMainWindow):
             self._cancel_work()
             session.close()
 
+        def take_up_again() -> None:
+            if not self.view.isEnabled():
+                self.open_library(bench.path)
+
         if dialog := restore_dialog(self, bench.path, let_go):
-            dialog.finished.connect(lambda: self.view.isEnabled() or self.open_library(bench.path))
+            dialog.finished.connect(take_up_again)
             dialog.open()
 
     def start_demo(self) -> None:

@@ -27,7 +27,7 @@ _SHEET_INCHES = 5.5, 8  # nobody stretches a signature to fill this much
 
 
 @dataclass(frozen=True, eq=False)
-class _View:
+class View:
     page: Page
     scale: Floats  # the whole page's pixels for each of the view's, across and down
     origin: Floats  # of the view's top left corner on the page
@@ -47,7 +47,7 @@ class _View:
 
 
 def lift_closely(page: Page, box: Box, edits: Sequence[Edit] = ()) -> Ink:
-    view = _view(page, Box(*map(round, box)).within(page.box))
+    view = view_of(page, Box(*map(round, box)).within(page.box))
     if view is None:
         return lift(page, box, edits)
     ink = lift(view.page, view.inward(box), [view.edit(edit) for edit in edits])
@@ -63,7 +63,7 @@ def search_closely(page: Page) -> list[tuple[Box, float]]:
         and math.prod(picture.box[2:]) > 0.9 * math.prod(page.box[2:])
         for picture in page.pictures
     )
-    view = _view(page, page.box) if misleading or page.aspect else None
+    view = view_of(page, page.box) if misleading or page.aspect else None
     if view is None:
         return search(page)
     return [(view.outward(box).within(page.box), sure) for box, sure in search(view.page)]
@@ -80,7 +80,7 @@ def medium_of(ink: Ink, page: Page) -> Medium:
     return Medium.SCREEN if covered[ink.mask].mean() > 0.5 else page.medium
 
 
-def _view(page: Page, box: Box) -> _View | None:
+def view_of(page: Page, box: Box) -> View | None:
     """None where the page's own pixels are the best."""
     if 0 in box[2:] or not (page.aspect or page.pictures):
         return None
@@ -99,22 +99,22 @@ def _view(page: Page, box: Box) -> _View | None:
     return None
 
 
-def _squared(page: Page, around: Box) -> _View:
+def _squared(page: Page, around: Box) -> View:
     growth = np.array([1, page.pixel_height]) / min(page.pixel_height, 1)
     size = np.rint(growth * around[2:]).astype(int).tolist()
     pixels = np.asarray(cv2.resize(page.pixels[around.slices], size, interpolation=cv2.INTER_CUBIC))
     scale = np.divide(around[2:], pixels.shape[1::-1])
     square = Page(page.number, pixels, None, page.medium, page.name)
-    return _View(square, scale, np.array(around[:2], float), float(scale.max() / scale.min()))
+    return View(square, scale, np.array(around[:2], float), float(scale.max() / scale.min()))
 
 
-def _of_picture(page: Page, picture: Picture, box: Box, around: Box) -> _View | None:
+def _of_picture(page: Page, picture: Picture, box: Box, around: Box) -> View | None:
     scale, corner = picture.pixel, picture.corners[0]
     part = Box.between((np.reshape(around, (2, 2)).cumsum(axis=0) - corner) / scale)
     if not 0 < math.prod(part[2:]) <= MAX_PIXELS:
         return None
     seen = Page(page.number, picture.render(part), None, page.medium, page.name)
-    view = _View(seen, scale, corner + scale * part[:2], float(scale.max()))
+    view = View(seen, scale, corner + scale * part[:2], float(scale.max()))
     inside = view.inward(box)
     if 0 in inside[2:] or (scale.max() > _SAME and not _explains(view, page, box)):
         return None
@@ -128,7 +128,7 @@ def _of_picture(page: Page, picture: Picture, box: Box, around: Box) -> _View | 
     return replace(view, page=replace(seen, dpi=dpi))
 
 
-def _explains(view: _View, page: Page, box: Box) -> bool:
+def _explains(view: View, page: Page, box: Box) -> bool:
     """A coarse picture may only lend its colour to a fine mask, or lie behind drawn strokes."""
     shown = _grey(page.pixels[box.slices])
     to_box = np.c_[np.diag(view.scale), view.origin + (view.scale - 1) / 2 - box[:2]]

@@ -10,8 +10,9 @@ from itertools import islice
 from sigapp.errors import InputError
 from sigapp.library import audit, columns, corrections, exhibits, filings, sightings
 from sigapp.library.columns import to_json
+from sigapp.library.grades import GRADES, Cause
 from sigapp.library.names import storable
-from sigapp.library.records import Examination, Filing, Finding, Item, Opinion
+from sigapp.library.records import Examination, Filing, Finding, Item, Opinion, Outcome, Review
 from sigapp.verdict.scale import Verdict
 
 _FILED = """examinations e JOIN filings f ON f.examination_id = e.id
@@ -62,15 +63,29 @@ def add_other_finding(db: sqlite3.Connection, number: int, finding: Finding) -> 
 
 
 def add_opinion(
-    db: sqlite3.Connection, number: int, verdict: Verdict, text: str, examiner: str, blind: bool
+    db: sqlite3.Connection,
+    number: int,
+    choice: str,
+    cause: str,
+    text: str,
+    examiner: str,
+    blind: bool,
 ) -> None:
-    """`blind` is recorded only if the examiner has seen no result on the item."""
+    """`choice` is a `Verdict`, or a grade's code, which may come with a `Cause`.
+
+    `blind` is recorded only if the examiner has seen no result on the item.
+    """
+    grade = GRADES.get(choice)
+    if cause and not grade:
+        raise InputError(f"To name {cause}, give a grade in place of '{choice}'.")
     record = get(db, number)
     if record.voided:
         raise InputError(f"Examination {number} is void, and takes no opinion.")
     row = {
         "examination_id": number,
-        "verdict": Verdict(verdict).value,
+        "verdict": (grade.verdict(cause) if grade else Verdict(choice)).value,
+        "grade": grade and grade.code,
+        "cause": Cause(cause).value if cause else None,
         "text": storable(text),
         "examiner": storable(examiner),
         "recorded": columns.now(),
@@ -164,6 +179,7 @@ def _read(db: sqlite3.Connection, row: sqlite3.Row) -> Examination:
             columns.read_finding(other["finding"]) for other in attached("engine_findings")
         ),
         opinions=tuple(map(_read_opinion, attached("opinions"))),
+        reviews=tuple(map(_read_review, attached("reviews"))),
         imported_as=row["imported_as"],
     )
 
@@ -182,4 +198,17 @@ def _later_copies(db: sqlite3.Connection, item_id: int) -> tuple[tuple[int, Fili
 def _read_opinion(row: sqlite3.Row) -> Opinion:
     recorded = datetime.fromisoformat(row["recorded"])
     verdict = Verdict(row["verdict"])
-    return Opinion(verdict, row["text"], row["examiner"], recorded, bool(row["blind"]))
+    return Opinion(
+        verdict,
+        row["text"],
+        row["examiner"],
+        recorded,
+        bool(row["blind"]),
+        row["grade"] or "",
+        row["cause"] or "",
+    )
+
+
+def _read_review(row: sqlite3.Row) -> Review:
+    recorded = datetime.fromisoformat(row["recorded"])
+    return Review(Outcome(row["outcome"]), row["text"], row["examiner"], recorded, row["opinions"])

@@ -9,6 +9,7 @@ from typing import Any
 
 from sigapp.flags import Flag
 from sigapp.imaging.region import Box, Edit
+from sigapp.library.grades import GRADES, Cause, Scale
 from sigapp.library.names import name_key
 from sigapp.verdict.scale import Band, Verdict
 from sigapp.words import counted
@@ -151,6 +152,17 @@ class Settings:
 
 
 @dataclass(frozen=True)
+class Laboratory:
+    """How the library's opinions are given and its reports look. No result depends on it."""
+
+    name: str = ""
+    logo: str = ""  # a PNG, in base64
+    declaration: str = ""  # printed above the signatures
+    scale: str = Scale.NINE_POINT
+    review: bool = False  # a second examiner must review each conclusion, and works blind to it
+
+
+@dataclass(frozen=True)
 class Finding:
     """What one engine concluded, as it was stated at the time."""
 
@@ -174,15 +186,44 @@ class Opinion:
     text: str
     examiner: str
     recorded: datetime
-    blind: bool  # recorded before the machine's result was shown
+    blind: bool  # recorded before the machine's result or another's opinion was shown
+    grade: str = ""  # a key of `GRADES`; without one, the opinion is only its `verdict`
+    cause: str = ""  # a `Cause`
 
     @property
     def wording(self) -> str:
-        return {
-            Verdict.GENUINE: "A genuine signature",
-            Verdict.FORGED: "Imitation or disguise",
-            Verdict.INCONCLUSIVE: "Inconclusive",
-        }[self.verdict]
+        title = GRADES[self.grade].title if self.grade else _THREE_WORDS[self.verdict]
+        return f"{title} ({self.cause})" if self.cause else title
+
+    def statement(self, writer: str) -> str:
+        """In full sentences."""
+        plain = f"{_THREE_WORDS[self.verdict]}."
+        said = GRADES[self.grade].sentence.format(writer) if self.grade else plain
+        return f"{said} {Cause(self.cause).sentence}" if self.cause else said
+
+
+_THREE_WORDS = {
+    Verdict.GENUINE: "A genuine signature",
+    Verdict.FORGED: "Imitation or disguise",
+    Verdict.INCONCLUSIVE: "Inconclusive",
+}
+
+
+class Outcome(StrEnum):
+    """What a review says of the first examiner's opinion."""
+
+    AGREES = "agree"
+    DISAGREES = "disagree"
+    RESOLVED = "resolve"  # the disagreement is settled, though both opinions may stand
+
+
+@dataclass(frozen=True)
+class Review:
+    outcome: Outcome
+    text: str
+    examiner: str
+    recorded: datetime
+    opinions: int  # how many the examination had by then
 
 
 @dataclass(frozen=True)
@@ -208,6 +249,7 @@ class Examination:
     later_copies: tuple[tuple[int, Filing], ...] = ()  # examinations that found copies of it
     other_findings: tuple[Finding, ...] = ()  # of the other engines, once they were asked
     opinions: tuple[Opinion, ...] = ()  # everyone's, oldest first; a revision replaces nothing
+    reviews: tuple[Review, ...] = ()
     imported_as: int | None = None  # its number in the library where it was made
 
     @property
@@ -223,6 +265,11 @@ class Examination:
     def standing_opinions(self) -> tuple[Opinion, ...]:
         """Each examiner's latest, in the order in which they first gave one."""
         return tuple({name_key(one.examiner): one for one in self.opinions}.values())
+
+    @property
+    def conclusion(self) -> Opinion | None:
+        """The first examiner's latest. Whoever follows reviews it."""
+        return self.standing_opinions[0] if self.opinions else None
 
     def opinion_of(self, examiner: str) -> Opinion | None:
         theirs = [one for one in self.opinions if name_key(one.examiner) == name_key(examiner)]

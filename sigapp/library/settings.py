@@ -1,14 +1,16 @@
 """The library's settings, and the calibrations that its user has adopted."""
 
+import json
 import sqlite3
 
 from sigapp.library import audit, sightings
-from sigapp.library.columns import read_settings, settings_text
+from sigapp.library.columns import read_settings, settings_text, to_json
 from sigapp.library.names import storable
-from sigapp.library.records import Settings
+from sigapp.library.records import Laboratory, Settings
 
 _GENERAL = "general"
 _REASONS = "reasons"
+_LABORATORY = "laboratory"
 _CALIBRATION = "calibration:"
 
 
@@ -34,6 +36,17 @@ def save(db: sqlite3.Connection, settings: Settings) -> None:
     if not before.blind and (settings.blind or settings.examiner != before.examiner):
         sightings.add_all(db, examiner(db))  # any list may have shown them any result
     _put(db, _GENERAL, settings_text(settings), "settings changed")
+
+
+def laboratory(db: sqlite3.Connection) -> Laboratory:
+    row = db.execute("SELECT value FROM settings WHERE name = ?", [_LABORATORY]).fetchone()
+    return Laboratory(**json.loads(row["value"])) if row else Laboratory()
+
+
+def save_laboratory(db: sqlite3.Connection, new: Laboratory) -> None:
+    if new.review and not (laboratory(db).review or load(db).blind):
+        sightings.add_all(db, examiner(db))  # as when blind mode begins
+    _put(db, _LABORATORY, to_json(vars(new)), "laboratory's settings changed")
 
 
 def calibrations(db: sqlite3.Connection) -> dict[str, str]:

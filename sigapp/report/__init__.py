@@ -1,1 +1,1 @@
-"""PDF, CSV and JSON."""
+"""Turns records into sentences and pictures: reports, charts and tables."""

@@ -1,78 +1,154 @@
-"""The pictures in a report."""
+"""The pictures of a report or a chart, at their size on paper, with marks and a scale bar."""
 
 import io
-from base64 import b64encode
-from contextlib import suppress
-from dataclasses import replace
-from typing import Any
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
 
-from PIL import Image
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
 
-from sigapp.arrays import Pixels
-from sigapp.errors import InputError
-from sigapp.imaging.raster import shrunk
-from sigapp.imaging.reading import read_signature
-from sigapp.imaging.region import Box
-from sigapp.report.content import Dossier
-from sigapp.report.pictures import LEGEND_ENDS, heat_legend, heat_map, ink_picture
-from sigapp.report.retina_picture import RETINA_LEGEND, retina_picture
+from sigapp.arrays import Floats, Pixels
+from sigapp.library.worksheets import Points, Shape
+from sigapp.report.blocks import GUTTER, TEXT_WIDTH, Picture, Pictures
+from sigapp.report.plates import Plate
+from sigapp.report.scale_bar import MM_PER_INCH, scale_bar
 
-_LONGEST = 1400  # pixels; 200 dpi across the page
-_MARGIN = 0.15  # of the box's longer side, so that the reader sees what lies around it
+MARK_COLOUR = "#c8102e"
+
+_DENSITY = 9.0, 12.0  # least and most pixels to a millimetre of paper
+_STRIP = 5.0  # mm beneath a picture, so that the scale bar covers nothing
+_BADGE = 2.3  # mm
+_MOST_ENLARGED = 3.0
+_TALLEST = 85.0  # mm
+_SCANNED_ALIKE = 2.5  # widths within this ratio suggest one resolution
 
 
-class Figures:
-    """Gathers the pictures as files for the template, in memory."""
+@dataclass(frozen=True)
+class Drawn:
+    label: str
+    shape: Shape
+    points: Points  # on the page
 
-    def __init__(self) -> None:
-        self.files: dict[str, bytes] = {}
 
-    def of(self, dossier: Dossier) -> dict[str, Any]:
-        """The name of each of the dossier's pictures; None where an engine drew nothing."""
-        record = dossier.record
-        signature = dossier.results[record.finding.engine].signature
-        figures: dict[str, Any] = dict.fromkeys(("unedited", "heat", "retinas"))
-        figures["original"] = self._add(_surroundings(dossier))
-        figures["questioned"] = self._add(ink_picture(signature.ink))
-        figures["references"] = [
-            self._add(ink_picture(known.ink)) for _, known in dossier.references
+@dataclass(frozen=True)
+class Shown:
+    plate: Plate
+    caption: str
+    marks: Sequence[Drawn] = ()
+
+
+def figure(
+    pixels: Pixels,
+    dpi: float | None,
+    caption: str,
+    width: float = TEXT_WIDTH,
+    height: float = _TALLEST,
+    marks: Sequence[tuple[str, Shape, Floats]] = (),
+) -> Picture:
+    """As large as fits in `width` by `height` millimetres. Marks are in the array's pixels."""
+    rows, columns = pixels.shape[:2]
+    width = min(width, height * columns / rows)
+    density = min(max(columns / width, _DENSITY[0] if marks or dpi else 0), _DENSITY[1])
+    zoom = width * density / columns
+    size = max(round(columns * zoom), 1), max(round(rows * zoom), 1)
+    strip = round(_STRIP * density) if dpi else 0
+    image = Image.new(
+        "RGB" if marks or pixels.ndim == 3 else "L", (size[0], size[1] + strip), "white"
+    )
+    image.paste(Image.fromarray(pixels).resize(size, Image.Resampling.LANCZOS))
+    if marks:
+        _draw_marks(image, [(text, shape, at * zoom) for text, shape, at in marks], density)
+    if dpi:
+        _draw_scale_bar(image, size[1], dpi * zoom / MM_PER_INCH, density)
+    # JPEG, as typst would hold any other kind decoded until the last page is done.
+    image.save(buffer := io.BytesIO(), "JPEG", quality=90, subsampling=0)
+    return Picture(buffer.getvalue(), width, width * image.height / image.width, caption)
+
+
+def plate_figure(shown: Shown, width: float = TEXT_WIDTH, height: float = _TALLEST) -> Picture:
+    marks = [(one.label, one.shape, shown.plate.inward(one.points)) for one in shown.marks]
+    return figure(shown.plate.pixels, shown.plate.dpi, shown.caption, width, height, marks)
+
+
+def at_one_scale(
+    shown: Sequence[Shown], columns: int, height: float = _TALLEST
+) -> tuple[Pictures, str]:
+    """The plates in a grid, and a sentence on their scale. None is taller than `height`."""
+    plates = [one.plate for one in shown]
+    known = [plate.size[0] * plate.millimetres for plate in plates if plate.millimetres]
+    scanned = [plate.size[0] * plate.reduction for plate in plates]
+    alike = not known and max(scanned) < _SCANNED_ALIKE * min(scanned)
+    widths = (
+        scanned
+        if alike
+        else [
+            plate.size[0] * plate.millimetres if plate.millimetres else median(known or [1])
+            for plate in plates
         ]
-        if record.item.edits:
-            with suppress(InputError):  # all of the ink may have been restored by hand
-                plain = read_signature(dossier.document, page=record.item.page, box=record.item.box)
-                figures["unedited"] = self._add(ink_picture(plain.ink))
-        if strokes := dossier.results.get("strokes"):
-            evidence = strokes.evidence
-            closest = strokes.references[evidence.closest]
-            figures["heat"] = {
-                "picture": self._add(heat_map(signature.ink, evidence.points, evidence.mismatch)),
-                "legend": self._add(heat_legend()),
-                "ends": LEGEND_ENDS,
-                "closest": [known is closest for _, known in dossier.references].index(True),
-            }
-        if radon := dossier.results.get("radon-hmm"):
-            figures["retinas"] = {
-                "picture": self._add(retina_picture(radon.evidence)),
-                "caption": f"{RETINA_LEGEND} {radon.evidence.summary}",
-            }
-        return figures
-
-    def _add(self, pixels: Pixels) -> str:
-        image, buffer = Image.fromarray(pixels), io.BytesIO()
-        image.thumbnail((_LONGEST, _LONGEST))
-        image.save(buffer, "PNG", compress_level=1)
-        # In memory typst takes only text, and a signature should not pass through a scratch file.
-        size = f'width="{image.width}" height="{image.height}"'
-        png = f"data:image/png;base64,{b64encode(buffer.getvalue()).decode()}"
-        svg = f'<svg xmlns="http://www.w3.org/2000/svg" {size}><image {size} href="{png}"/></svg>'
-        name = f"{len(self.files)}.svg"
-        self.files[name] = svg.encode()
-        return name
+    )
+    tallest = max(
+        w * plate.size[1] / plate.size[0] for w, plate in zip(widths, plates, strict=True)
+    )
+    zoom = min((TEXT_WIDTH - GUTTER * (columns - 1)) / columns / max(widths), height / tallest)
+    if known:
+        zoom = min(math.floor(zoom * 10) / 10 or zoom, _MOST_ENLARGED)
+        sentence = f"Printed on A4 paper, the signatures are {zoom:.2g} times their real size."
+        if len(known) < len(plates):
+            sentence += " Those without a scale bar are of unknown size, and are not to scale."
+    else:
+        sentence = "The scans do not state their resolution, so real sizes are unknown. " + (
+            "All are enlarged alike, which is one scale only if they were scanned alike."
+            if alike
+            else "They are shown equally wide, and are not to scale."
+        )
+    pictures = [plate_figure(one, w * zoom, math.inf) for one, w in zip(shown, widths, strict=True)]
+    return Pictures(pictures, columns), sentence
 
 
-def _surroundings(dossier: Dossier) -> Pixels:
-    """The signature as it lies on the page, in square pixels."""
-    page, box = dossier.document.page(dossier.record.item.page), dossier.record.item.box
-    height, width = page.pixels.shape[:2]
-    view = box.grown(round(_MARGIN * max(box.width, box.height))).within(Box(0, 0, width, height))
-    return shrunk(replace(page, pixels=page.pixels[view.slices]), _LONGEST)
+def badge_place(shape: Shape, points: Floats, radius: float) -> Floats:
+    """A mark's number goes at an arrow's tail, or just outside a circle."""
+    if shape == Shape.ARROW:
+        return np.asarray(points[0])
+    outwards = points[1] - points[0]
+    return np.asarray(points[1] + radius * outwards / max(np.hypot(*outwards), 1e-9))
+
+
+def arrow_head(points: Floats, length: float) -> Floats:
+    tail, head = points @ (1, 1j)
+    back = length * (tail - head) / max(abs(tail - head), 1e-9)
+    corners = head + back * np.array([0, 1 + 0.35j, 1 - 0.35j])
+    return np.column_stack([corners.real, corners.imag])
+
+
+def _draw_marks(
+    image: Image.Image, marks: Sequence[tuple[str, Shape, Floats]], density: float
+) -> None:
+    """At twice the size, as Pillow draws no soft edges."""
+    layer = Image.new("RGBA", (2 * image.width, 2 * image.height))
+    draw, mm = ImageDraw.Draw(layer), 2 * density
+    line, badge, font = round(0.35 * mm), _BADGE * mm, ImageFont.load_default(3.1 * mm)
+    for text, shape, points in marks:
+        first, second = (at := 2 * points).tolist()
+        if shape == Shape.CIRCLE:
+            draw.circle(first, math.dist(first, second), outline=MARK_COLOUR, width=line)
+        else:
+            draw.line([*first, *second], MARK_COLOUR, line)
+            draw.polygon(arrow_head(at, 2.5 * mm).ravel().tolist(), MARK_COLOUR)
+        centre = np.clip(
+            badge_place(shape, at, badge), badge, np.subtract(layer.size, badge)
+        ).tolist()
+        draw.circle(centre, badge, MARK_COLOUR, "white", round(0.2 * mm))
+        draw.text(centre, text, "white", font, "mm", stroke_width=0.04 * mm)
+    layer = layer.reduce(2)
+    image.paste(layer, mask=layer)
+
+
+def _draw_scale_bar(image: Image.Image, top: int, pixels_per_mm: float, density: float) -> None:
+    length, text = scale_bar(pixels_per_mm, image.width / 4)
+    draw, left, middle = ImageDraw.Draw(image), 1.5 * density, top + _STRIP * density / 2
+    half = 0.35 * density
+    draw.rectangle((left, middle - half, left + length - 1, middle + half), "black")
+    font = ImageFont.load_default(2.7 * density)
+    draw.text((left + length + density, middle), text, "black", font, "lm")

@@ -1,42 +1,79 @@
-"""Typesets the report as an archival PDF. Users' text reaches the template only as JSON."""
+"""Typesets a printout as an archival PDF, or as a PNG. Text reaches the template only as JSON."""
 
+import io
 import json
-from collections.abc import Iterable
-from datetime import UTC, datetime
+from base64 import b64encode
+from dataclasses import is_dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import typst
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
-from sigapp import __version__
 from sigapp.assets import resource
 from sigapp.library.columns import to_json
-from sigapp.library.files import replacing
-from sigapp.report.content import Dossier, describe, standing_text, utc
-from sigapp.report.figures import Figures
+from sigapp.report.blocks import Picture, Printout
+from sigapp.verdict.scale import MAX_LOG10_LR, VERBAL_SCALE
+
+_PNG_DPI = 300.0
 
 
-def write_report(path: Path, dossiers: Iterable[Dossier]) -> None:
-    with replacing(path) as stream:
-        figures = Figures()
-        examinations = [describe(one) | {"figures": figures.of(one)} for one in dossiers]
-        printed = f"{utc(datetime.now(UTC))} by sigapp {__version__}"
-        data = to_json({**standing_text(), "printed": printed, "examinations": examinations})
-        template = {file.name: file.read_bytes() for file in resource("report").glob("*.typ")}
-        files, fonts = template | figures.files, typst.Fonts()
-        try:
-            pdf = _typeset(files, data, fonts)
-        except typst.TypstError:
-            pdf = _typeset(files, _spelled_out(data, fonts), fonts)
-        stream.write(pdf)
+def pdf_of(printout: Printout) -> bytes:
+    return _set(printout, endless=False)[2]
 
 
-def _typeset(files: dict[str, bytes], data: str, fonts: typst.Fonts) -> bytes:
-    project: Any = files  # typst takes a project in memory, though its type hints do not say so
-    inputs = {"data": data}
-    # PDF/A also refuses a character without a glyph, where plain PDF would print a blank box.
-    return typst.compile(project, font_paths=fonts, sys_inputs=inputs, pdf_standards=["a-2b"])
+def png_of(printout: Printout) -> bytes:
+    """On one page, as long as it needs to be."""
+    files, data, _ = _set(printout, endless=True)
+    drawn = _typeset(files, data, typst.Fonts(), format="png", ppi=_PNG_DPI)
+    about, png = PngInfo(), io.BytesIO()
+    about.add_text("Title", printout.title)
+    with Image.open(io.BytesIO(drawn)) as image:
+        image.convert("RGB").save(png, "PNG", pnginfo=about, dpi=(_PNG_DPI, _PNG_DPI))
+    return png.getvalue()
+
+
+def _set(printout: Printout, *, endless: bool) -> tuple[dict[str, bytes], str, bytes]:
+    """The template with its pictures, the data in characters that can be shown, and the PDF."""
+    files = {file.name: file.read_bytes() for file in resource("report").glob("*.typ")}
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, Picture):
+            files[name := f"{len(files)}.svg"] = _as_text(value)
+            return vars(value) | {"data": None, "file": name}
+        if is_dataclass(value):
+            fields = {name: plain(inner) for name, inner in vars(value).items()}
+            return {"kind": type(value).__name__, **fields}
+        return [plain(inner) for inner in value] if isinstance(value, list | tuple) else value
+
+    scale = [{"from": start, "words": words} for start, words in VERBAL_SCALE]
+    data = to_json(plain(printout) | {"endless": endless, "scale": scale, "reach": MAX_LOG10_LR})
+    fonts = typst.Fonts()
+    try:
+        return files, data, _archival(files, data, fonts)
+    except typst.TypstError:
+        data = _spelled_out(data, fonts)
+        return files, data, _archival(files, data, fonts)
+
+
+def _as_text(picture: Picture) -> bytes:
+    """In memory typst takes only text, and a signature should not pass through a scratch file."""
+    size = f'width="{picture.width}" height="{picture.height}"'
+    kind = "png" if picture.data.startswith(b"\x89PNG") else "jpeg"
+    link = f"data:image/{kind};base64,{b64encode(picture.data).decode()}"
+    image = f'<image {size} preserveAspectRatio="none" href="{link}"/>'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{image}</svg>'.encode()
+
+
+def _archival(files: dict[str, bytes], data: str, fonts: typst.Fonts) -> bytes:
+    """PDF/A also refuses a character without a glyph, where plain PDF would print a blank box."""
+    return _typeset(files, data, fonts, pdf_standards=["a-2b"])
+
+
+def _typeset(files: Any, data: str, fonts: typst.Fonts, **options: Any) -> bytes:
+    output: bytes = typst.compile(files, font_paths=fonts, sys_inputs={"data": data}, **options)
+    return output
 
 
 def _spelled_out(data: str, fonts: typst.Fonts) -> str:
@@ -46,7 +83,7 @@ def _spelled_out(data: str, fonts: typst.Fonts) -> str:
     def shown(letter: str) -> str:
         try:
             if not " " <= letter <= "~":
-                _typeset({"main.typ": b"#sys.inputs.data"}, f"a{letter}", fonts)
+                _archival({"main.typ": b"#sys.inputs.data"}, f"a{letter}", fonts)
         except typst.TypstError:
             return f"[U+{ord(letter):04X}]"
         return letter

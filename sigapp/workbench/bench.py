@@ -19,12 +19,15 @@ from sigapp.workbench.batch import Batch, BatchItem, BatchResult
 from sigapp.workbench.cases import Cases
 from sigapp.workbench.drafts import Drafts
 from sigapp.workbench.examinations import Examinations
+from sigapp.workbench.laboratory import LaboratorySettings
 from sigapp.workbench.loader import Loader, parse_calibrations
 from sigapp.workbench.opinions import Opinions
 from sigapp.workbench.outputs import BACKUP, check_output
 from sigapp.workbench.queue import Queue
 from sigapp.workbench.references import References
+from sigapp.workbench.reporting import Reports
 from sigapp.workbench.revisions import Revisions
+from sigapp.workbench.worksheets import Worksheets
 from sigapp.workbench.writers import Writers
 lazy from sigapp.verdict.calibration import Calibration
 
@@ -56,6 +59,11 @@ class Workbench:
         self.opinions = Opinions(self._database)
         self.accounts = Accounts(self._database)
         self.queue = Queue(self._database)
+        self.laboratory = LaboratorySettings(self._database)
+        self.worksheets = Worksheets(self._database, self._loader)
+        self.reports = Reports(
+            self._database, self._loader, self.examinations, self.cases, self.worksheets
+        )
         self.drafts = Drafts(self._database)
 
     def __enter__(self) -> Self:

@@ -3,13 +3,11 @@
 from __future__ import annotations  # or dataclasses would load the lazy imports
 
 import math
-import os
 import sqlite3
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sigapp import __version__
@@ -18,15 +16,12 @@ from sigapp.errors import InputError
 from sigapp.flags import Flag
 from sigapp.imaging.region import Box, Edit
 from sigapp.library import (
-    audit,
     cases,
     documents,
     examinations,
     exhibits,
     filings,
-    references,
     settings,
-    sightings,
     writers,
 )
 from sigapp.library.columns import now
@@ -34,13 +29,10 @@ from sigapp.library.database import Database, LibraryError
 from sigapp.library.records import Examination, Filing, Finding, Item, WriterKey
 from sigapp.progress import Progress, silent
 from sigapp.workbench.loader import Conditions, Loader, engine_for, item_of, lift_again
-from sigapp.workbench.outputs import REPORT, check_output
 from sigapp.workbench.reading import read
 lazy from sigapp.imaging.ink import Signature
 lazy from sigapp.library import fingerprints
 lazy from sigapp.library.fingerprints import FingerprintIndex
-lazy from sigapp.report.content import Dossier
-lazy from sigapp.report.pdf import write_report
 lazy from sigapp.safeguards.copies import is_copy
 lazy from sigapp.workbench import copies
 
@@ -246,55 +238,6 @@ class Examinations:
         result = _as_recorded(enrolled, signature, record.finding.engine, record, progress)
         same = math.isclose(result.score, record.finding.score, rel_tol=1e-4, abs_tol=1e-4)
         return Examined(record, result, document, enrolled, reproduced=same)
-
-    def report(
-        self,
-        numbers: Sequence[int],
-        path: str | os.PathLike[str],
-        progress: Progress = silent,
-        *,
-        overwrite: bool = False,
-    ) -> None:
-        """One PDF of these examinations, with every engine's opinion."""
-
-        def dossier(done: int, number: int) -> Dossier:
-            progress("Writing the report", done, len(numbers))
-            examined = self.ask_other_engines(self.reopen(number, progress), progress)
-            record, others = examined.record, examined.others
-            with self._database.reading() as db:
-                stored = references.of(db, record.writer_id)
-                synthetic = writers.get(db, record.writer_id).synthetic
-            in_force = [
-                replace(one, signed_on=examined.writer.references[place].signed_on)
-                for place, one in enumerate(o for o in stored if o.number in record.references)
-            ]
-            results = [
-                examined.result,
-                *(r for r in others.values() if not isinstance(r, InputError)),
-            ]
-            answered = {finding.engine for finding in record.other_findings}
-            return Dossier(
-                record=record,
-                document=examined.document,
-                references=tuple(zip(in_force, examined.writer.references, strict=True)),
-                attempts=tuple(self.attempts(number)),
-                results={result.engine: result for result in results},
-                silent_engines={
-                    name: str(why) for name, why in others.items() if name not in answered
-                },
-                reproduced=examined.reproduced,
-                synthetic=synthetic,
-            )
-
-        def log(db: sqlite3.Connection) -> None:
-            sightings.add(db, numbers, settings.examiner(db))
-            for number in numbers:
-                writer_id = examinations.get(db, number).writer_id
-                audit.record(db, f"report written on examination {number}", writer_id)
-
-        check_output(Path(path), REPORT, library=self._database.path, overwrite=overwrite)
-        write_report(Path(path), (dossier(*pair) for pair in enumerate(numbers)))
-        self._database.note(log)
 
     def _has_unedited(self, conditions: Conditions, item: Item, engine: str) -> bool:
         with self._database.reading() as db:

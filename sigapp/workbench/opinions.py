@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 
-from sigapp.library import examinations, settings, sightings
+from sigapp.errors import InputError
+from sigapp.library import examinations, reviews, settings, sightings
 from sigapp.library.database import Database
-from sigapp.library.records import Examination
+from sigapp.library.grades import grades_of
+from sigapp.library.records import Examination, Outcome
 from sigapp.verdict.scale import Verdict
 
 
@@ -17,20 +19,34 @@ class Opinions:
     def record(
         self,
         number: int,
-        verdict: Verdict,
+        choice: str,
         text: str = "",
         *,
+        cause: str = "",
         blind: bool = False,
         examiner: str = "",
     ) -> Examination:
         """It revises only this examiner's earlier opinion, which stays on record.
 
+        `choice` is a `Verdict`, or a grade on the library's scale, which may name a `Cause`.
         `blind` says that the result is being kept from them. The opinion counts as blind only if
         they have never seen one on the item.
         """
         with self._database.writing() as db:
             examiner = settings.examiner(db, examiner)
-            examinations.add_opinion(db, number, verdict, text, examiner, blind)
+            grades = [grade.code for grade in grades_of(settings.laboratory(db).scale)]
+            if choice not in (*Verdict, *grades):
+                raise InputError(f"An opinion is one of: {', '.join([*Verdict, *grades])}.")
+            examinations.add_opinion(db, number, choice, cause, text, examiner, blind)
+            return examinations.get(db, number)
+
+    def review(
+        self, number: int, outcome: Outcome, text: str = "", examiner: str = ""
+    ) -> Examination:
+        """Only after giving an opinion of one's own. Anything but agreeing takes a `text`."""
+        with self._database.writing() as db:
+            record = examinations.get(db, number)
+            reviews.add(db, record, outcome, text, settings.examiner(db, examiner))
             return examinations.get(db, number)
 
     def mark_seen(self, numbers: Iterable[int], examiner: str = "") -> None:

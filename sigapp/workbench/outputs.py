@@ -3,6 +3,7 @@
 import os
 import re
 import zipfile
+import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -64,13 +65,31 @@ def typeset(title: str) -> Callable[[Path], bool]:
     return recognises
 
 
-REPORT = Kind("report", typeset("Signature examination report"))
+def _unedited_docx(path: Path) -> bool:
+    with (
+        suppress(zipfile.BadZipFile, KeyError, zlib.error),
+        zipfile.ZipFile(path) as archive,
+        archive.open("docProps/core.xml") as properties,
+    ):
+        return b"lastModifiedBy>sigapp " in properties.read(_HEAD)
+    return False
+
+
+def _either(*tests: Callable[[Path], bool]) -> Callable[[Path], bool]:
+    return lambda path: any(test(path) for test in tests)
+
+
+REPORT = Kind("report", _either(typeset("Signature examination report"), _unedited_docx))
 SHEET = Kind("specimen sheet", typeset("Specimen signatures"))
 RESULTS = Kind(
     "table of results", table(r"examination,file,page,", r'\[\n\{"(examination|file)": ')
 )
 # An earlier one holds a state that cannot be made again.
 BACKUP, EXPORT = Kind("backup"), Kind("export")
+CHART = Kind(
+    "chart",
+    _either(typeset("Comparison chart"), beginning("(?s).PNG.{0,99}tEXtTitle\0Comparison chart")),
+)
 PICTURE = Kind("picture")
 
 

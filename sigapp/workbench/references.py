@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING
 from sigapp.dates import parse_date
 from sigapp.engines import DEFAULT_ENGINE
 from sigapp.errors import InputError
-from sigapp.imaging.region import Box, Edit
-from sigapp.library import documents, references, settings, writers
+from sigapp.imaging.region import Box, Edit, Region
+from sigapp.library import audit, documents, examinations, references, reviews, settings, writers
 from sigapp.library.database import Database
-from sigapp.library.records import Item, Reference, WriterKey, WriterRecord
+from sigapp.library.records import Examination, Item, Kind, Reference, WriterKey, WriterRecord
 from sigapp.progress import Progress, in_parallel, silent
+from sigapp.verdict.scale import Verdict
 from sigapp.workbench.loader import Conditions, Loader, cache_ink, engine_for, item_of
 from sigapp.workbench.reading import read
 lazy from sigapp.imaging.document import Document, Source, files_in
@@ -125,6 +126,30 @@ class References:
             record = writers.get(db, writer_id)
         return Enrolment(record, added, (*notes, *enrolled.notes), _support(enrolled, engine))
 
+    def confirm(self, number: int, examiner: str = "", progress: Progress = silent) -> Enrolment:
+        """Make a reference of an examination's signature, if this examiner finds it genuine."""
+        with self._database.reading() as db:
+            record, examiner = examinations.get(db, number), settings.examiner(db, examiner)
+        if problem := why_not_confirmed(record, examiner):
+            raise InputError(problem)
+        item = record.item
+        place = Region(item.page, *item.box, source=self.document(item.sha256, item.file))
+        enrolment = self.add(
+            record.writer_id,
+            [place],
+            edits=item.edits,
+            signed_on=record.signed_on,
+            source=f"Questioned in examination {number}, and confirmed by {examiner}",
+            kind=Kind.COLLECTED,
+            progress=progress,
+        )
+        if not enrolment.added:
+            raise InputError(f"The signature of examination {number} is a reference already.")
+        with self._database.writing() as db:
+            action = f"examination {number} confirmed as reference {enrolment.added[0].number}"
+            audit.record(db, action, record.writer_id)
+        return enrolment
+
     def of(self, writer: WriterKey) -> list[Reference]:
         """Those that are set aside too."""
         with self._database.reading() as db:
@@ -182,6 +207,18 @@ class References:
             record = writers.get(db, writer)
             for number in numbers:
                 references.update(db, record, number, action, **columns)
+
+
+def why_not_confirmed(record: Examination, examiner: str) -> str:
+    """Empty if the examiner may make a reference of it."""
+    opinion = record.opinion_of(examiner)
+    if record.voided:
+        return f"Examination {record.id} is void."
+    if opinion is None or opinion.verdict != Verdict.GENUINE:
+        return f"{examiner} has not recorded the opinion that this signature is genuine."
+    if reviews.standing(record) == reviews.Standing.DISPUTED:
+        return "The examiners disagree on this signature."
+    return ""
 
 
 def _expanded(sources: Iterable[Source]) -> list[Source]:

@@ -7,10 +7,7 @@ import pytest
 from PIL import Image
 
 from sigapp.workbench import Workbench
-from tests.cli.test_commands import run
 from tests.workbench.support import ANA, scan
-
-__all__ = ["run"]
 
 WRITERS = {
     "sheet": ["sheet"],

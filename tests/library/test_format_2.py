@@ -57,7 +57,7 @@ def test_every_examination_and_every_hash_stands(old, tmp_path):
         first = bench.examinations.get(1)
         assert len(first.other_findings) == 2
         assert [one.verdict for one in first.standing_opinions] == [Verdict.GENUINE, Verdict.FORGED]
-        bench.examinations.report([1], tmp_path / "report.pdf")
+        bench.reports.of_examinations([1], tmp_path / "report.pdf")
         assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")
         bench.writers.erase("Ana")
         assert bench.check().problems == ()

@@ -136,7 +136,7 @@ def test_reading_changes_nothing(kind, library, tmp_path, monkeypatch):
         monkeypatch.setattr(os, "access", lambda place, _: shelf not in (place, place.parent))
     before = contents(shelf)
     with Workbench(path) as kept:
-        kept.examinations.report([1], tmp_path / "report.pdf")
+        kept.reports.of_examinations([1], tmp_path / "report.pdf")
         kept.writers.export(1, tmp_path / "export")
         kept.backup(tmp_path / "copy")
         assert kept.check().problems == ()

@@ -16,7 +16,7 @@ def squeezed(text):
 
 
 def report_text(bench, numbers, path):
-    bench.examinations.report(numbers, path)
+    bench.reports.of_examinations(numbers, path)
     with closing(pypdfium2.PdfDocument(path)) as pdf:
         return squeezed("".join(page.get_textpage().get_text_bounded() for page in pdf))
 
@@ -30,13 +30,8 @@ def test_the_report_holds_the_record_and_every_attempt(bench, tmp_path):
     bench.writers.rename(ANA, markup)
     edits = [Edit(True, 30, ((200, 0), (200, 250)))]
     filing = Filing("2026/17", "= Q_1_", "R. Vos")
-    bench.examinations.examine(
-        markup,
-        scan(tmp_path, 0, 4),
-        edits=edits,
-        filing=filing,
-    )
-    bench.opinions.record(2, Verdict.GENUINE, "#import <x>: fluent")
+    bench.examinations.examine(markup, scan(tmp_path, 0, 4), edits=edits, filing=filing)
+    bench.opinions.record(2, Verdict.GENUINE, "#import <x>: fluent", examiner="R. Vos")
     text = report_text(bench, [2], tmp_path / "report.pdf")
     unedited, record = bench.examinations.attempts(2)
     assert len(record.other_findings) == 2
@@ -44,9 +39,9 @@ def test_the_report_holds_the_record_and_every_attempt(bench, tmp_path):
         text,
         *(markup, "2026/17", "= Q_1_", "R. Vos", "#import <x>: fluent", *PROPOSITIONS, CAVEATS[0]),
         *(record.item.sha256, *(known.item.sha256 for known in bench.references.of(markup))),
-        *(*record.steps, "1 erasing stroke", "examined 2 times", odds(unedited.finding.log10_lr)),
-        *(finding.wording for finding in (record.finding, *record.other_findings)),
-        *(f"{record.finding.basis['false_accepts']:.2%}", "Heat map", "Retinas", "Signature Date"),
+        *("1 erasing stroke", "examined 2 times", odds(unedited.finding.log10_lr)),
+        *(finding.wording for finding in record.findings),
+        *(f"{record.finding.basis['false_accepts']:.1%}", "Heat map", "Retinas", "Examiner Date"),
     )
 
 
@@ -65,7 +60,7 @@ def test_names_in_any_script_are_drawn_or_else_spelled_out(bench, tmp_path, monk
 
 def test_a_report_that_cannot_be_written_says_why(bench, tmp_path):
     with pytest.raises(InputError, match="no examination 1"):
-        bench.examinations.report([1], tmp_path / "report.pdf")
+        bench.reports.of_examinations([1], tmp_path / "report.pdf")
     with pytest.raises(InputError, match="cannot be written"):
-        bench.examinations.report([1], tmp_path / "absent" / "report.pdf")
+        bench.reports.of_examinations([1], tmp_path / "absent" / "report.pdf")
     assert not list(tmp_path.glob("*.p*"))

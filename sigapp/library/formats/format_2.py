@@ -28,6 +28,8 @@ ALTER TABLE second_opinions RENAME TO engine_findings;
 ALTER TABLE known_signatures ADD COLUMN kind TEXT;
 ALTER TABLE examinations ADD COLUMN signed_on TEXT;
 ALTER TABLE examinations ADD COLUMN reference_dates TEXT;
+ALTER TABLE opinions ADD COLUMN grade TEXT;
+ALTER TABLE opinions ADD COLUMN cause TEXT;
 DROP INDEX examinations_by_case;
 CREATE TABLE cases (
     {_SALTED}, number TEXT NOT NULL, number_key TEXT NOT NULL UNIQUE, search_key TEXT NOT NULL,
@@ -51,6 +53,15 @@ CREATE TABLE corrections (
     {_of("exhibit_id", "exhibits")}, {_of("examination_id", "examinations")},
     field TEXT NOT NULL, was TEXT NOT NULL, became TEXT NOT NULL, reason TEXT NOT NULL,
     examiner TEXT NOT NULL, made TEXT NOT NULL);
+CREATE TABLE worksheets (
+    {_ID}, {ABOUT}, examiner TEXT NOT NULL, examiner_key TEXT NOT NULL, saved TEXT NOT NULL,
+    content TEXT NOT NULL);
+CREATE TABLE reviews (
+    {_ID}, {ABOUT}, outcome TEXT NOT NULL, text TEXT NOT NULL, examiner TEXT NOT NULL,
+    recorded TEXT NOT NULL, opinions INTEGER NOT NULL);
+CREATE TABLE reports (
+    {_SALTED}, {_of("case_id", "cases")} NOT NULL, number INTEGER NOT NULL, issued TEXT NOT NULL,
+    examiner TEXT NOT NULL, log_hash TEXT NOT NULL, pdf BLOB NOT NULL);
 CREATE TABLE sightings ({ABOUT}, examiner_key TEXT NOT NULL, UNIQUE (examination_id, examiner_key));
 CREATE TABLE drafts (
     {_of("case_id", "cases")}, {_of("exhibit_id", "exhibits")},
@@ -63,9 +74,12 @@ _INDEXED = {
     "filings": ("item_id", "scan_id"),
     "copies": ("examination_id", "original_id"),
     "corrections": ("writer_id", "case_id", "exhibit_id", "examination_id"),
+    "worksheets": ("examination_id",),
+    "reviews": ("examination_id",),
+    "reports": ("case_id",),
     "drafts": ("case_id", "exhibit_id", "examination_id"),
 }
-_NEVER_CHANGED = ("scans", "copies", "corrections")
+_NEVER_CHANGED = ("scans", "copies", "corrections", "worksheets", "reviews", "reports")
 
 _ACTION = "record migrated"
 _COPY_NOTE = re.compile(r"\(examination (\d+) of \d{4}-\d\d-\d\d\), so it shows nothing")
