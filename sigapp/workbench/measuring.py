@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import cv2
 import numpy as np
+lazy from skimage.measure import perimeter_crofton
 
 from sigapp.arrays import Floats
 from sigapp.errors import InputError
@@ -69,7 +70,9 @@ def _readings(ink: Ink, plate: Plate) -> dict[tuple[str, Quantity], Reading]:
     upright = np.array([math.cos(lean), -math.sin(lean)])
     ends = np.array([[-0.5], [0.5]])
     width = read(Quantity.LENGTH, across)
-    pen = Reading(round(ink.pen_width * width.value / (right - left), 3), width.unit)
+    # `Ink.pen_width` counts a slanted stroke's length short.
+    thickness = 2 * len(inked) / perimeter_crofton(ink.mask)
+    pen = Reading(round(float(thickness * width.value / (right - left)), 3), width.unit)
     return {
         ("Overall width", Quantity.LENGTH): width,
         ("Overall height", Quantity.LENGTH): read(Quantity.LENGTH, down),
