@@ -66,6 +66,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     upkeep.backup,
     upkeep.restore,
     upkeep.check,
+    upkeep.selftest,
     upkeep.log,
     settings.settings,
     evaluate.evaluate,

@@ -155,6 +155,20 @@ def check(library: LibraryOption = None) -> None:
         say(f"The log ends at entry {inspection.entries}, with hash {inspection.head}.")
 
 
+def selftest(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="FILE", help="The PDF. Default: beside the library.")
+    ] = None,
+    overwrite: OverwriteOption = False,
+    library: LibraryOption = None,
+) -> None:
+    """Show that this installation gives the release's results."""
+    with open_workbench(library) as bench, progress_bar() as progress:
+        test, failures, record = bench.selftests.run(file, progress, overwrite=overwrite)
+    say("\n".join([*failures, test.statement, f"Wrote {record}."]))
+    raise typer.Exit(int(bool(failures)))
+
+
 def log(
     limit: Annotated[int, typer.Option(min=0, max=10**9, metavar="N", help="0 for all.")] = 50,
     as_json: JsonOption = False,

@@ -28,6 +28,14 @@ def check(parent: QWidget, bench: Workbench) -> None:
     _tell(parent, "Check Library", "Checking", lambda progress: _describe(bench.check(progress)))
 
 
+def self_test(parent: QWidget, bench: Workbench) -> None:
+    def work(progress: Progress) -> str:
+        test, failures, record = bench.selftests.run(progress=progress)
+        return "\n".join([test.statement, *failures[:_PROBLEMS_SHOWN], f"Its record is {record}."])
+
+    _tell(parent, "Self-Test", "Testing", work)
+
+
 def back_up(parent: QWidget, bench: Workbench) -> None:
     def work(path: Path, progress: Progress) -> str:
         bench.backup(path, progress, overwrite=True)

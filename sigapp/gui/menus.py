@@ -47,6 +47,7 @@ class Menus:
         self._recent.aboutToShow.connect(self._list_recent)
         library.addSeparator()
         add(library, "&Check…", self._on(library_commands.check))
+        add(library, "Self-&Test…", self._on(library_commands.self_test))
         add(library, "&Back Up…", self._on(library_commands.back_up))
         add(library, "Re&store a Backup…", window.restore_backup)
         add(library, "&Audit Log…", self._on(library_commands.show_log))

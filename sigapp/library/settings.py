@@ -14,7 +14,7 @@ _LABORATORY = "laboratory"
 _CALIBRATION = "calibration:"
 
 
-def _put(db: sqlite3.Connection, name: str, value: str | None, action: str) -> None:
+def put(db: sqlite3.Connection, name: str, value: str | None, action: str) -> None:
     db.execute("INSERT OR IGNORE INTO settings (name) VALUES (?)", [name])
     db.execute("UPDATE settings SET value = ? WHERE name = ?", [value, name])
     (row_id,) = db.execute("SELECT id FROM settings WHERE name = ?", [name]).fetchone()
@@ -35,7 +35,7 @@ def save(db: sqlite3.Connection, settings: Settings) -> None:
     before = load(db)
     if not before.blind and (settings.blind or settings.examiner != before.examiner):
         sightings.add_all(db, examiner(db))  # any list may have shown them any result
-    _put(db, _GENERAL, settings_text(settings), "settings changed")
+    put(db, _GENERAL, settings_text(settings), "settings changed")
 
 
 def laboratory(db: sqlite3.Connection) -> Laboratory:
@@ -46,7 +46,7 @@ def laboratory(db: sqlite3.Connection) -> Laboratory:
 def save_laboratory(db: sqlite3.Connection, new: Laboratory) -> None:
     if new.review and not (laboratory(db).review or load(db).blind):
         sightings.add_all(db, examiner(db))  # as when blind mode begins
-    _put(db, _LABORATORY, to_json(vars(new)), "laboratory's settings changed")
+    put(db, _LABORATORY, to_json(vars(new)), "laboratory's settings changed")
 
 
 def calibrations(db: sqlite3.Connection) -> dict[str, str]:
@@ -58,7 +58,7 @@ def calibrations(db: sqlite3.Connection) -> dict[str, str]:
 
 def set_calibration(db: sqlite3.Connection, engine: str, text: str | None) -> None:
     action = "calibration adopted" if text else "calibration removed"
-    _put(db, _CALIBRATION + engine, text, action)
+    put(db, _CALIBRATION + engine, text, action)
 
 
 def reasons(db: sqlite3.Connection) -> str | None:
@@ -68,4 +68,4 @@ def reasons(db: sqlite3.Connection) -> str | None:
 
 
 def set_reasons(db: sqlite3.Connection, text: str) -> None:
-    _put(db, _REASONS, text, "reasons changed")
+    put(db, _REASONS, text, "reasons changed")

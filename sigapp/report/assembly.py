@@ -109,8 +109,9 @@ def _signatures(matter: Matter) -> Iterator[Block]:
 
 
 def _record(matter: Matter) -> Iterator[Block]:
+    tested = matter.selftest.statement if matter.selftest else "No self-test is on record."
     yield Text(
-        f"Written by sigapp {__version__}. The library's audit log then ended at entry "
+        f"Written by sigapp {__version__}. {tested} The library's audit log then ended at entry "
         f"{matter.log.number:,}, whose hash vouches for every entry before it: {matter.log.hash}"
     )
     yield Text(

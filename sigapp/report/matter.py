@@ -19,6 +19,7 @@ from sigapp.library.records import (
     Reference,
 )
 from sigapp.library.reviews import Standing, standing
+from sigapp.library.selftests import SelfTest
 from sigapp.library.worksheets import Worksheet
 from sigapp.report.plates import Plate
 from sigapp.writer import Result
@@ -48,6 +49,7 @@ class Matter:
     synthetic: bool
     laboratory: Laboratory
     log: LogEntry  # the latest
+    selftest: SelfTest | None = None  # the last
     case: Case | None = None
     whole_case: bool = False
     corrections: Sequence[tuple[str, Correction]] = ()

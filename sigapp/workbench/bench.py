@@ -27,6 +27,7 @@ from sigapp.workbench.queue import Queue
 from sigapp.workbench.references import References
 from sigapp.workbench.reporting import Reports
 from sigapp.workbench.revisions import Revisions
+from sigapp.workbench.selftest import SelfTests
 from sigapp.workbench.worksheets import Worksheets
 from sigapp.workbench.writers import Writers
 lazy from sigapp.verdict.calibration import Calibration
@@ -64,6 +65,7 @@ class Workbench:
         self.reports = Reports(
             self._database, self._loader, self.examinations, self.cases, self.worksheets
         )
+        self.selftests = SelfTests(self._database)
         self.drafts = Drafts(self._database)
 
     def __enter__(self) -> Self:

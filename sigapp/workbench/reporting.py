@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sigapp.errors import InputError
-from sigapp.library import audit, cases, exhibits, reports, settings, sightings, writers
+from sigapp.library import audit, cases, exhibits, reports, selftests, settings, sightings, writers
 from sigapp.library.database import Database
 from sigapp.library.files import write_file
 from sigapp.library.records import CaseKey, Examination, Exhibit, Scan
@@ -119,6 +119,7 @@ class Reports:
             synthetic=any(writers.get(db, one).synthetic for one in writer_ids),
             laboratory=settings.laboratory(db),
             log=audit.entries(db, 1)[0],
+            selftest=selftests.last(db),
         )
 
     def _write(self, matter: Matter, path: Path, progress: Progress) -> str:
