@@ -44,6 +44,7 @@ TABLES = (
     Table("fingerprint_keys"),
     Table("fingerprints"),
     Table("drafts", exported=False),
+    Table("desks", exported=False),
     Table("settings", "Setting", exported=False),
 )
 SEALED = tuple(table for table in TABLES if table.noun)

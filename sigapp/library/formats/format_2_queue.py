@@ -58,4 +58,3 @@ def apply(db: sqlite3.Connection) -> None:
         forbid(db, "UPDATE", table)
         for column in columns:
             db.execute(f"CREATE INDEX {table}_by_{column} ON {table} ({column})")
-    db.execute("CREATE INDEX cache_by_kind ON cache (kind)")
