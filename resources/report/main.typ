@@ -21,14 +21,14 @@
   width: 210mm,
   height: if data.endless { auto } else { 297mm },
   margin: (x: 22mm, top: 20mm, bottom: 22mm),
-  header: if data.draft {
+  header: if data.draft and data.margins {
     align(center, text(size: 13pt, weight: "bold", fill: alert)[DRAFT])
   },
-  footer: context small(grid(
+  footer: context if data.margins { small(grid(
     columns: (1fr, auto), gutter: 12pt,
     data.footer,
     if not data.endless [Page #counter(page).display("1 of 1", both: true)],
-  )),
+  )) },
 )
 
 // A file's name or a hash may be too long for its line.
@@ -82,13 +82,16 @@
   )),
 )
 
-#if data.laboratory != "" or data.logo != none {
+#if data.titled and (data.laboratory != "" or data.logo != none) {
   grid(
     columns: (1fr, auto), align: horizon, gutter: 8pt,
     text(size: 12pt, weight: "bold", fill: muted, data.laboratory),
     if data.logo != none { drawn(data.logo) },
   )
 }
-#block(width: 100%, inset: (bottom: 7pt), stroke: (bottom: 1pt + accent),
-  text(size: 20pt, weight: "bold", fill: accent, data.title))
+#if data.titled {
+  block(width: 100%, inset: (bottom: 7pt), stroke: (bottom: 1pt + accent),
+    text(size: 20pt, weight: "bold", fill: accent, data.title))
+}
+#for _ in range(1, data.blank_pages) { pagebreak() }
 #for one in data.blocks { setters.at(one.kind)(one) }

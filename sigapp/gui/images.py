@@ -70,18 +70,19 @@ class Picture:
     width: int
     height: int
     levels: tuple[QImage, ...]  # the largest first
+    dpi: float | None = None  # across
 
     @classmethod
-    def of(cls, pixels: Pixels) -> Picture:
+    def of(cls, pixels: Pixels, dpi: float | None = None) -> Picture:
         height, width = pixels.shape[:2]
         levels = [shrunk(pixels, _LARGEST_SIDE / max(height, width))]
         while max(levels[-1].shape[:2]) > 2 * _SMALLEST_SIDE:
             levels.append(shrunk(levels[-1], 0.5))
-        return cls(width, height, tuple(map(to_qimage, levels)))
+        return cls(width, height, tuple(map(to_qimage, levels)), dpi)
 
     @classmethod
     def of_ink(cls, ink: Ink) -> Picture:
-        return cls.of(ink_picture(ink))
+        return cls.of(ink_picture(ink), ink.dpi)
 
     @classmethod
     def tinted(cls, ink: Ink, colour: str) -> Picture:

@@ -6,13 +6,22 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QTabBar, QWidget
 
-from sigapp.gui import workspaces
+from sigapp.gui import memory, workspaces
 from sigapp.gui.jobs import Job
 from sigapp.gui.memory import restore_splitters
 from sigapp.gui.session import Session
 from sigapp.gui.sidebar import Sidebar, describe
 from sigapp.gui.widgets import basic
-from sigapp.gui.widgets.basic import ElidedLabel, button, column, holder, label, row
+from sigapp.gui.widgets.basic import (
+    ElidedLabel,
+    action,
+    button,
+    column,
+    holder,
+    label,
+    row,
+    tool_button,
+)
 from sigapp.gui.widgets.feedback import Banner, EmptyState
 from sigapp.gui.workspace import Workspace
 from sigapp.library.records import Examination, Filing, Scan, WriterRecord
@@ -20,6 +29,7 @@ from sigapp.workbench import BatchItem
 lazy from sigapp.gui.examine.workspace import ExamineWorkspace
 
 _NEED_NO_WRITER = ("Cases", "Evaluate")
+_ROOM_FOR_SIDEBAR = 1100  # on a narrower screen it starts hidden
 
 
 class LibraryView(QWidget):
@@ -51,7 +61,14 @@ class LibraryView(QWidget):
         )
         self._blank = QWidget()
         self._pages = basic.stack(self._blank, self.welcome)
+        self.toggle_sidebar = action(self, "&Writers", self._sidebar_toggled, "sidebar", "F9")
+        self.toggle_sidebar.setCheckable(True)
         self._lay_out()
+        roomy = self.screen().availableSize().width() >= _ROOM_FOR_SIDEBAR
+        self.show_sidebar(
+            memory.recall_text("sidebar") == "shown"
+            or (roomy and not memory.recall_text("sidebar"))
+        )
         self.tabs.currentChanged.connect(lambda: self.go_to(self.current_name))
         self.sidebar.chosen.connect(self._show_writer)
         self.sidebar.listed.connect(self._library_listed)
@@ -65,7 +82,16 @@ class LibraryView(QWidget):
     def _lay_out(self) -> None:
         header = QFrame()
         header.setProperty("role", "header")
-        header.setLayout(row(self.tabs, None, self.writer_title, self._writer_detail, spacing=10))
+        header.setLayout(
+            row(
+                tool_button(self.toggle_sidebar),
+                self.tabs,
+                None,
+                self.writer_title,
+                self._writer_detail,
+                spacing=10,
+            )
+        )
         header.setContentsMargins(6, 0, 16, 0)
         alerts = column(self.banner)
         alerts.setContentsMargins(14, 0, 14, 0)
@@ -75,6 +101,14 @@ class LibraryView(QWidget):
         split.setHandleWidth(0)
         self.setLayout(row(split))
         restore_splitters(self)
+
+    def show_sidebar(self, shown: bool) -> None:
+        self.toggle_sidebar.setChecked(shown)
+        self.sidebar.setVisible(shown)
+
+    def _sidebar_toggled(self) -> None:
+        self.show_sidebar(shown := self.toggle_sidebar.isChecked())
+        memory.remember("sidebar", "shown" if shown else "hidden")
 
     @property
     def current_name(self) -> str:

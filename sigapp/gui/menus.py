@@ -40,6 +40,7 @@ class Menus:
         for place, name in enumerate(workspaces.ALL):
             add(view, name, partial(window.go_to, name), f"Ctrl+{place}")
         view.addSeparator()
+        add(view, "Show or Hide the &Writers", lambda: window.view.toggle_sidebar.trigger())
         self._add_themes(view.addMenu("&Theme"))
         add(library, "&New Library…", window.new_library)
         add(library, "&Open Library…", window.choose_library)

@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from sigapp.gui.jobs import explain
 lazy from sigapp.imaging.ink import Signature
 lazy from sigapp.library.audit import login_name
-lazy from sigapp.library.records import Examination, Settings
+lazy from sigapp.library.records import Examination, Laboratory, Settings
 lazy from sigapp.workbench import Workbench
 lazy from sigapp.writer import Writer
 
@@ -44,14 +44,14 @@ class Session(QObject):
         super().__init__(parent)
         self.workbench = workbench
         self._writes = ThreadPoolExecutor(1, "store")
-        self.settings = workbench.settings()
+        self.settings, self.laboratory = workbench.settings(), workbench.laboratory.get()
         self.demo_manifest: Path | None = None  # lists the questioned samples, in the demo
         self.writer_name: str | None = None
         self.subject: Subject | None = None
         self.concealed = False  # blind mode: show nothing that the machine makes of `subject`
 
-    def apply_settings(self, settings: Settings) -> None:
-        self.settings = settings
+    def apply_settings(self, settings: Settings, laboratory: Laboratory) -> None:
+        self.settings, self.laboratory = settings, laboratory
         self.settings_changed.emit()
 
     @property
@@ -59,7 +59,8 @@ class Session(QObject):
         return self.settings.examiner or login_name()
 
     def conceals(self, record: Examination) -> bool:
-        return self.settings.blind and record.opinion_of(self.examiner) is None
+        reviewing = self.laboratory.review and bool(record.opinions)
+        return (self.settings.blind or reviewing) and record.opinion_of(self.examiner) is None
 
     def mark_seen(self, records: Sequence[Examination]) -> None:
         numbers = [record.id for record in records]

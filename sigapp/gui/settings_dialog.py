@@ -1,14 +1,33 @@
 """The library's settings."""
 
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QSpinBox, QWidget
+from base64 import b64decode
+
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDoubleSpinBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QSpinBox,
+    QTabWidget,
+    QWidget,
+)
 
 from sigapp.gui.session import Session
-from sigapp.gui.widgets.basic import form, label
+from sigapp.gui.widgets import files
+from sigapp.gui.widgets.basic import button, chooser, column, form, holder, label, named
 from sigapp.gui.widgets.dialog import Dialog
-from sigapp.library.records import Settings
+from sigapp.library.grades import Scale
+from sigapp.library.records import Laboratory, Settings
+from sigapp.progress import Progress
 from sigapp.verdict.scale import MAX_LOG10_LR, Band, odds, strength
+from sigapp.workbench.laboratory import read_logo
 
 _MOST_COMPONENTS = 8
+_SCALES = {
+    Scale.NINE_POINT: "Nine points, from identification to elimination",
+    Scale.LIKELIHOOD: "Verbal likelihood: degrees of support",
+}
 
 
 class SettingsDialog(Dialog):
@@ -23,19 +42,48 @@ class SettingsDialog(Dialog):
         self.components = QSpinBox(maximum=_MOST_COMPONENTS)
         self.components.setSpecialValueText("Default")
         self.components.setValue(settings.gmm_components or 0)
-        super().__init__(
-            parent,
-            "Settings",
-            form(("&Examiner", self.examiner)),
-            self.blind,
-            label("Inconclusive band, in log10 likelihood ratio", "heading"),
-            form(("&Lower end", self.lower_end), ("&Upper end", self.upper_end)),
-            self._band_in_words,
-            label("Global features engine", "heading"),
-            form(("Mixture &components", self.components)),
-            label("These apply to this library, and to new examinations only.", "muted"),
-            width=480,
-        )
+        own = session.laboratory
+        self.review = QCheckBox("A second examiner must &review each conclusion, blind to it")
+        self.review.setChecked(own.review)
+        self.scale = chooser()
+        for scale, title in _SCALES.items():
+            self.scale.addItem(title, scale.value)
+        self.scale.setCurrentIndex(self.scale.findData(own.scale))
+        self.laboratory, self._logo = QLineEdit(own.name), own.logo
+        self.declaration = QPlainTextEdit(own.declaration, tabChangesFocus=True)
+        self.declaration.setPlaceholderText("Printed above the signatures")
+        self._logo_button = button("", self._toggle_logo)
+        pages = {
+            "Examining": (
+                form(("&Examiner", self.examiner), ("&Opinion scale", self.scale)),
+                self.blind,
+                self.review,
+                None,
+            ),
+            "Report": (
+                form(
+                    ("&Laboratory", self.laboratory),
+                    ("Lo&go", self._logo_button),
+                    ("&Declaration", self.declaration),
+                ),
+            ),
+            "Engines": (
+                label("Inconclusive band, in log10 likelihood ratio", "heading"),
+                form(("&Lower end", self.lower_end), ("&Upper end", self.upper_end)),
+                self._band_in_words,
+                label("Global features engine", "heading"),
+                form(("Mixture &components", self.components)),
+                label("These apply to new examinations only.", "muted"),
+            ),
+        }
+        tabs = named(QTabWidget(), "Kinds of setting")
+        for title, parts in pages.items():
+            page = holder(column(*parts))
+            page.setContentsMargins(0, 12, 0, 0)
+            tabs.addTab(page, title)
+        super().__init__(parent, "Settings of This Library", tabs, width=500)
+        self._take_logo(own.logo)
+        self.examiner.setFocus()
         for field in (self.lower_end, self.upper_end):
             field.valueChanged.connect(self._explain_band)
         self._explain_band()
@@ -57,10 +105,32 @@ class SettingsDialog(Dialog):
             gmm_components=self.components.value() or None,
             blind=self.blind.isChecked(),
         )
-        self.run(
-            lambda _: session.workbench.save_settings(settings),
-            lambda _: session.apply_settings(settings),
+        laboratory = Laboratory(
+            name=self.laboratory.text().strip(),
+            logo=self._logo,
+            declaration=self.declaration.toPlainText().strip(),
+            scale=self.scale.currentData(),
+            review=self.review.isChecked(),
         )
+
+        def save(_: Progress) -> None:
+            session.finish_storing()  # under the name of whoever typed it
+            session.workbench.save_settings(settings)
+            session.workbench.laboratory.save(laboratory)
+
+        self.run(save, lambda _: session.apply_settings(settings, laboratory))
+
+    def _toggle_logo(self) -> None:
+        if self._logo:
+            self._take_logo("")
+        elif path := files.ask_file(self, "Choose a Logo", files.scan_kinds()):
+            self.job.start(lambda _: read_logo(path), self._take_logo)
+
+    def _take_logo(self, logo: str) -> None:
+        self._logo, picture = logo, QPixmap()
+        picture.loadFromData(b64decode(logo))
+        self._logo_button.setIcon(picture)
+        self._logo_button.setText("Remove the Logo" if logo else "Choose a Picture…")
 
 
 def _ratio_field(lowest: float, highest: float, value: float) -> QDoubleSpinBox:

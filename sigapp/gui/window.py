@@ -52,10 +52,13 @@ class MainWindow(QMainWindow):
         self._mode = label(role="warning")
         self.leave_demo_button = button("Leave the Demo", self._leave_demo)
         self.leave_demo_button.setProperty("role", "small")
+        self._examiner = button("", self.edit_settings)
+        self._examiner.setProperty("role", "small")
+        self._examiner.setToolTip("Opinions and worksheets are recorded under this name")
         progress = ProgressStrip()
         progress.cancel_button.setProperty("role", "small")
         progress.follow(self._opening)
-        for widget in (progress, self.activity, self._mode, self.leave_demo_button):
+        for widget in (progress, self.activity, self._mode, self._examiner, self.leave_demo_button):
             self.statusBar().addPermanentWidget(widget)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setContentsMargins(6, 0, 8, 0)
@@ -71,6 +74,7 @@ class MainWindow(QMainWindow):
         self.view.go_to(name, lambda workspace: workspace.take_focus())
 
     def find_writer(self) -> None:
+        self.view.show_sidebar(True)
         self.view.sidebar.search.setFocus()
         self.view.sidebar.search.selectAll()
 
@@ -205,6 +209,7 @@ class MainWindow(QMainWindow):
 
     def _show_mode(self) -> None:
         session = self.view.session
+        self._examiner.setText(f"Examiner: {session.examiner[:30]}".replace("&", "&&"))
         modes = {
             "Blind mode": session.settings.blind,
             "Demo: synthetic writers, in a library that is discarded": session.demo_manifest,

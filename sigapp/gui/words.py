@@ -5,14 +5,8 @@ from pathlib import PurePath
 
 from sigapp.flags import Flag
 from sigapp.library.records import Finding, Item, Kind
-from sigapp.verdict.scale import Verdict
 
 ENGINE_TITLES = {"strokes": "Strokes", "radon-hmm": "Radon–HMM", "gmm": "Global features"}
-OPINION_TITLES = {
-    Verdict.GENUINE: "Genuine",
-    Verdict.INCONCLUSIVE: "Inconclusive",
-    Verdict.FORGED: "Imitation or disguise",
-}
 KIND_TITLES = {"": "Not known", Kind.COLLECTED: "Collected", Kind.REQUESTED: "Requested"}
 DATE_HINT = "2019, 2019-04 or 2019-04-30"
 _FLAG_TITLES = {

@@ -111,6 +111,7 @@ class Measurement:
 class Shape(StrEnum):
     ARROW = "arrow"  # its tail, then its head
     CIRCLE = "circle"  # its centre, then a point on it
+    LINE = "line"  # a measurement's ends
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from sigapp.library.records import Examination, Reference
-from sigapp.library.worksheets import QUESTIONED, Worksheet
+from sigapp.library.worksheets import QUESTIONED, Mark, Worksheet
 from sigapp.report.blocks import Block, Printout, Table, Text
 from sigapp.report.figures import Drawn, Shown, at_one_scale
 from sigapp.report.matter import listed, signature_name
@@ -49,11 +49,13 @@ def chart(
     grid, scale = at_one_scale(every, columns, _ROOM / rows_on_page - _BENEATH)
     blocks: list[Block] = [grid, Text(scale, "small")]
     rows = [
-        (str(n), mark.caption, listed(where))
-        for n, mark in numbered
-        if (where := [str(one or "Questioned") for one in sorted(mark.places) if sheet.charts(one)])
+        (str(n), one.caption, shown_on(one, sheet)) for n, one in numbered if shown_on(one, sheet)
     ]
     return blocks + [Table(("Mark", "What it shows", "On"), rows, (1, 9, 4))] * bool(rows)
+
+
+def shown_on(mark: Mark, sheet: Worksheet) -> str:
+    return listed([str(one or "Questioned") for one in sorted(mark.places) if sheet.charts(one)])
 
 
 def caption_of(reference: Reference) -> str:

@@ -109,6 +109,8 @@ def at_one_scale(
 
 def badge_place(shape: Shape, points: Floats, radius: float) -> Floats:
     """A mark's number goes at an arrow's tail, or just outside a circle."""
+    if shape == Shape.LINE:
+        return np.asarray(points[1] + (0, 2 * radius))
     if shape == Shape.ARROW:
         return np.asarray(points[0])
     outwards = points[1] - points[0]

@@ -7,7 +7,7 @@ from sigapp.errors import InputError
 from sigapp.library.records import Examination, Finding, Item
 from sigapp.report.blocks import Block, Bullets, Heading, Pictures, RatioScale, Table, Text
 from sigapp.report.figures import figure
-from sigapp.report.matter import Dossier, listed, utc, without_folders
+from sigapp.report.matter import Dossier, listed, utc, without_paths
 from sigapp.report.pictures import heat_map
 from sigapp.report.retina_picture import RETINA_LEGEND, retina_picture
 from sigapp.verdict.scale import CAVEATS, PROPOSITIONS, Verdict, odds
@@ -69,7 +69,7 @@ def result(dossier: Dossier, name: str, stale: str) -> Iterator[Block]:
         "The program has changed since. The result is the one on record; the pictures are "
         "today's.": not dossier.reproduced,
     }
-    notes = [without_folders(note, dossier) for note in finding.notes]
+    notes = [without_paths(note, dossier) for note in finding.notes]
     yield Bullets([*notes, *(words for words, applies in remarks.items() if applies)])
     if isinstance(strokes := dossier.results.get("strokes"), Result):
         ink, evidence = strokes.signature.ink, strokes.evidence
@@ -132,7 +132,7 @@ def particulars(dossier: Dossier, name: str) -> Iterator[Block]:
     answered = {one.engine for one in record.findings}
     engines = [_engine(one) for one in record.findings]
     engines += [
-        (engine, ("No opinion", without_folders(str(why), dossier)), "", "")
+        (engine, ("No opinion", without_paths(str(why), dossier)), "", "")
         for engine, why in dossier.results.items()
         if isinstance(why, InputError) and engine not in answered
     ]

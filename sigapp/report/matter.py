@@ -1,6 +1,5 @@
 """What a report is made from, and whether that is enough for it to be more than a draft."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -22,9 +21,9 @@ from sigapp.library.reviews import Standing, standing
 from sigapp.library.selftests import SelfTest
 from sigapp.library.worksheets import Worksheet
 from sigapp.report.plates import Plate
+from sigapp.words import without_folders
 from sigapp.writer import Result
 
-_FOLDERS = re.compile(r"(?<![^\s'(])(?:[A-Za-z]:|~|\.\.?)?[\\/]+(?:[^\\/]*[^\s\\/][\\/])+")
 _NAMED = 4  # signatures in one sentence
 
 
@@ -110,11 +109,11 @@ def file_name(path: str) -> str:
     return PureWindowsPath(path).name
 
 
-def without_folders(sentence: str, dossier: Dossier) -> str:
+def without_paths(sentence: str, dossier: Dossier) -> str:
     """A note names files as the user did, and a report shows nothing of their computer."""
-    for one in (dossier.record, *dossier.references):
-        sentence = sentence.replace(one.item.file, file_name(one.item.file))
-    return _FOLDERS.sub("", sentence)
+    for item in (dossier.record.item, *(one.item for one in dossier.references)):
+        sentence = sentence.replace(item.file, file_name(item.file))
+    return without_folders(sentence)
 
 
 def listed(names: Sequence[str]) -> str:

@@ -3,24 +3,48 @@
 import io
 import json
 from base64 import b64encode
-from dataclasses import is_dataclass
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import is_dataclass, replace
 from functools import cache
 from typing import Any
 
 import typst
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
+lazy import pikepdf
 
 from sigapp.assets import resource
 from sigapp.library.columns import to_json
-from sigapp.report.blocks import Picture, Printout
+from sigapp.report.blocks import Block, Heading, Picture, Printout
 from sigapp.verdict.scale import MAX_LOG10_LR, VERBAL_SCALE
 
 _PNG_DPI = 300.0
+_AT_ONCE, _IN_A_PART = 500, 60  # blocks
+_LAYOUT = {"endless": False, "titled": True, "margins": True, "blank_pages": 0}
 
 
 def pdf_of(printout: Printout) -> bytes:
-    return _set(printout, endless=False)[2]
+    first, *rest = _parts(printout.blocks)
+    if not rest:
+        return _set(printout)[2]
+    with ExitStack() as opened:
+
+        def typeset(blocks: Sequence[Block], **layout: Any) -> pikepdf.Pdf:
+            pdf = _set(replace(printout, blocks=blocks), **layout)[2]
+            return opened.enter_context(pikepdf.open(io.BytesIO(pdf)))
+
+        whole = typeset(first, margins=False)
+        for blocks in rest:
+            whole.pages.extend(typeset(blocks, margins=False, titled=False).pages)
+        margins = typeset((), titled=False, blank_pages=len(whole.pages))
+        for page, margin in zip(whole.pages, margins.pages, strict=True):
+            page.add_overlay(margin)
+        for of_the_first_part in ("/Outlines", "/StructTreeRoot", "/MarkInfo", "/PageLabels"):
+            with suppress(KeyError):
+                del whole.Root[of_the_first_part]
+        whole.save(merged := io.BytesIO(), object_stream_mode=pikepdf.ObjectStreamMode.disable)
+    return merged.getvalue()
 
 
 def png_of(printout: Printout) -> bytes:
@@ -34,7 +58,19 @@ def png_of(printout: Printout) -> bytes:
     return png.getvalue()
 
 
-def _set(printout: Printout, *, endless: bool) -> tuple[dict[str, bytes], str, bytes]:
+def _parts(blocks: Sequence[Block]) -> list[Sequence[Block]]:
+    """typst holds all that it sets, so a long report is set in parts, and numbered afterwards."""
+    if len(blocks) <= _AT_ONCE:
+        return [blocks]
+    parts: list[list[Block]] = [[]]
+    for block in blocks:
+        if isinstance(block, Heading) and len(parts[-1]) >= _IN_A_PART:
+            parts.append([])
+        parts[-1].append(block)
+    return list(parts)
+
+
+def _set(printout: Printout, **layout: Any) -> tuple[dict[str, bytes], str, bytes]:
     """The template with its pictures, the data in characters that can be shown, and the PDF."""
     files = {file.name: file.read_bytes() for file in resource("report").glob("*.typ")}
 
@@ -48,7 +84,7 @@ def _set(printout: Printout, *, endless: bool) -> tuple[dict[str, bytes], str, b
         return [plain(inner) for inner in value] if isinstance(value, list | tuple) else value
 
     scale = [{"from": start, "words": words} for start, words in VERBAL_SCALE]
-    data = to_json(plain(printout) | {"endless": endless, "scale": scale, "reach": MAX_LOG10_LR})
+    data = to_json(plain(printout) | _LAYOUT | layout | {"scale": scale, "reach": MAX_LOG10_LR})
     fonts = typst.Fonts()
     try:
         return files, data, _archival(files, data, fonts)

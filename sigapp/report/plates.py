@@ -44,7 +44,8 @@ class Plate:
 
 def plate_of(page: Page, box: Box) -> Plate:
     around = box.grown(round(_MARGIN * max(box.width, box.height))).within(page.box)
-    origin, step = np.zeros(2), np.ones(2)
+    origin: Floats = np.zeros(2)
+    step: Floats = np.ones(2)
     if view := view_of(page, box):
         page, around, origin, step = view.page, view.inward(around), view.origin, view.scale
     square = np.array([1, page.pixel_height]) / min(page.pixel_height, 1)

@@ -1,5 +1,6 @@
 """Words for where a case, an exhibit or an examination stands today."""
 
+from sigapp.library import reviews
 from sigapp.library.records import Case, Correction, Examination, Exhibit, Filing
 
 
@@ -30,8 +31,9 @@ def change_of(correction: Correction) -> str:
 
 
 def opinions_on(record: Examination) -> list[str]:
-    """Each examiner's standing opinion."""
-    return [f"{one.examiner}: {one.wording}" for one in record.standing_opinions]
+    """Each examiner's standing opinion, and then how its review stands."""
+    lines = [f"{one.examiner}: {one.wording}" for one in record.standing_opinions]
+    return lines + [reviews.standing(record).capitalize()] * (len(lines) > 1)
 
 
 def state_of(case: Case) -> str:

@@ -1,5 +1,6 @@
 """What an output may replace. Every use case that writes a file asks here before it starts."""
 
+import mmap
 import os
 import re
 import zipfile
@@ -9,12 +10,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+lazy import pikepdf
+
 from sigapp.errors import InputError, WouldReplace
 from sigapp.library.connections import COMPANIONS, beside
 from sigapp.report.workbook import read_workbook
 
 _HEAD = 4096  # bytes
-_TAIL = 1 << 20  # typst ends a PDF with its title, and an index of its objects
 
 
 @dataclass(frozen=True)
@@ -56,11 +58,14 @@ def typeset(title: str) -> Callable[[Path], bool]:
     """Recognises one of our PDFs, unless someone has since signed or annotated it."""
 
     def recognises(path: Path) -> bool:
-        with path.open("rb") as file:
-            file.seek(max(path.stat().st_size - _TAIL, 0))
-            tail = file.read()
-        ours = re.search(rb"/Title ?\(%b\)\s*/Creator ?\(Typst" % title.encode(), tail)
-        return ours is not None and tail.count(b"%%EOF") == 1
+        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            if data[:5] != b"%PDF-" or data.find(b"%%EOF") != data.rfind(b"%%EOF"):
+                return False
+        with suppress(pikepdf.PdfError, pikepdf.PasswordError), pikepdf.open(path) as pdf:
+            about = pdf.trailer.get("/Info", pikepdf.Dictionary())
+            ours = str(about.get("/Creator")).startswith("Typst") and "/Producer" not in about
+            return ours and str(about.get("/Title")) == title and "/AcroForm" not in pdf.Root
+        return False
 
     return recognises
 

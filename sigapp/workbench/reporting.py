@@ -13,7 +13,7 @@ from sigapp.library.files import write_file
 from sigapp.library.records import CaseKey, Examination, Exhibit, Scan
 from sigapp.library.reports import IssuedReport
 from sigapp.progress import Progress, silent
-from sigapp.workbench.cases import Cases
+from sigapp.workbench.cases import CaseFile, Cases
 from sigapp.workbench.examinations import Examinations
 from sigapp.workbench.loader import Loader
 from sigapp.workbench.outputs import CHART, REPORT, check_output
@@ -80,6 +80,11 @@ class Reports:
                 whole_case=True,
             )
         return self._write(matter, Path(path), progress)
+
+    def lacks(self, file: CaseFile) -> list[str]:
+        """Why the case's report would be a draft, in sentences."""
+        with self._database.reading() as db:
+            return self._matter(db, file.exhibits, file.results).lacks
 
     def issued(self, case: CaseKey) -> list[IssuedReport]:
         with self._database.reading() as db:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QApplication,
+    QComboBox,
     QLabel,
     QLineEdit,
     QMessageBox,
@@ -39,6 +40,7 @@ class Driver:
     def __init__(self, library, demo_folder=None):
         self.window = MainWindow(Workbench(library), demo_folder)
         self.window.resize(1366, 730)
+        self.window.view.show_sidebar(True)  # the off-screen display is narrow
         self.window.show()
         self.settle()
 
@@ -132,6 +134,21 @@ class Driver:
         QTest.keyClick(field, Qt.Key.Key_Delete)
         QTest.keyClicks(field, text)
         self.settle()
+
+    def pick(self, name, text):
+        """Choose from a drop-down list, by its arrow keys."""
+        box = next(one for one in self._shown(QComboBox) if one.accessibleName() == name)
+        box.setFocus()
+        QTest.keyClick(box, Qt.Key.Key_Home)
+        for _ in range(box.findText(text, Qt.MatchFlag.MatchStartsWith)):
+            QTest.keyClick(box, Qt.Key.Key_Down)
+        assert box.currentText().startswith(text)
+        self.settle()
+
+    def give_opinion(self, grade, reasons=""):
+        self.pick("Opinion", grade)
+        QTest.keyClicks(self.workspace.findings.opinion.reasons, reasons)
+        self.click(self.workspace.findings.opinion.record_button.text())
 
     def drag(self, widget, *points):
         QTest.mousePress(widget, LEFT, pos=points[0])

@@ -67,10 +67,9 @@ def test_enter_opens_an_item_under_its_own_writer_and_the_opinion_comes_back(use
     assert (user.window.view.current_name, user.session.writer_name) == ("Examine", "Bo")
     assert user.workspace.record.item.file.endswith("another.png")
 
-    user.click("Imitation or disguise")
-    user.click("Record")
+    user.give_opinion("Elimination")
     user.press("Ctrl+4")
-    assert rows_of(user.workspace.results)[numbers(user).index(6)][-1] == "Imitation or disguise"
+    assert rows_of(user.workspace.results)[numbers(user).index(6)][-1] == "Elimination"
     assert len(user.bench.examinations.history()) == 4
 
 

@@ -229,15 +229,13 @@ def test_a_result_never_appears_under_the_next_writer(user, scans, monkeypatch):
 def test_blind_mode_hides_every_result_until_the_opinion_is_recorded(user, scans):
     user.switch_blind_mode()
     user.examine(scans / "stranger.png")
-    for tab in ("Strokes", "Compare", "Engines", "History", "Retinas", "Examine"):
+    for tab in ("Strokes", "Compare", "Chart", "Engines", "History", "Retinas", "Examine"):
         user.click_tab(tab)
         for telltale in ("support for", "Likelihood ratio", "closest", "Unusual for", "accept"):
             assert telltale not in user.text()
     assert not user.button("Save Report").isEnabled()
 
-    user.click("Inconclusive")
-    user.fill("Reasons", "Too faint")
-    user.press("Return")
+    user.give_opinion("No conclusion", "Too faint")
 
     (record,) = history(user)
     opinion = record.opinion
@@ -256,8 +254,7 @@ def test_an_opinion_on_a_signature_whose_result_was_seen_is_not_blind(user, scan
     assert "Likelihood ratio" not in user.text()
     user.click("Examine Again")
     user.click("Examine")
-    user.click("Genuine")
-    user.click("Record")
+    user.give_opinion("Probable")
     assert history(user)[0].opinion.blind is False
 
 

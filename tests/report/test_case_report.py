@@ -13,6 +13,7 @@ from sigapp import InputError
 from sigapp.imaging.page import Page
 from sigapp.library.records import Filing, Laboratory, Outcome
 from sigapp.library.worksheets import Entry, Mark, Shape, Worksheet
+from sigapp.report import pdf
 from sigapp.report.figures import Shown, at_one_scale
 from sigapp.report.plates import plate_of
 from sigapp.workbench import Workbench
@@ -34,8 +35,8 @@ def case(bench, tmp_path):
 
 
 def pages_of(path):
-    with closing(pypdfium2.PdfDocument(path)) as pdf:
-        return [page.get_textpage().get_text_bounded() for page in pdf]
+    with closing(pypdfium2.PdfDocument(path)) as document:
+        return [page.get_textpage().get_text_bounded() for page in document]
 
 
 def conclude(bench, examiner="R. Vos"):
@@ -144,3 +145,15 @@ def test_scans_of_any_resolution_are_shown_at_one_scale_with_a_true_bar():
     assert (edges[1] - edges[0]) / dark.shape[1] * 50.8 == pytest.approx(10, 0.02)
     unknown = Shown(replace(plates[0].plate, dpi=None), "")
     assert "not to scale" in at_one_scale([plates[0], unknown], 2)[1]
+
+
+def test_a_report_that_is_set_in_parts_is_still_one(case, tmp_path, monkeypatch):
+    monkeypatch.setattr(pdf, "_AT_ONCE", 20)
+    monkeypatch.setattr(pdf, "_IN_A_PART", 20)
+    for _ in range(2):  # the second must know the first for a report
+        case.reports.of_case(CASE, tmp_path / "report.pdf")
+    pages = pages_of(tmp_path / "report.pdf")
+    for number, page in enumerate(pages, start=1):
+        assert not missing(squeezed(page), "DRAFT", f"Page {number} of {len(pages)}")
+    assert sum("Signature examination report" in page for page in pages) == 1
+    assert "Q2: examination 2" in "".join(pages)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSortFilterProxyModel, Qt
 from PySide6.QtGui import QStandardItem
 
 from sigapp.gui.widgets.table import SORT_KEY, Table, cell, finding_cell, mark
-from sigapp.gui.words import OPINION_TITLES, flag_titles, item_title
+from sigapp.gui.words import flag_titles, item_title
 from sigapp.library.records import Examination
 from sigapp.verdict.scale import MAX_LOG10_LR, Verdict, odds
 from sigapp.workbench import BatchResult
@@ -127,4 +127,4 @@ def _finding_cells(result: BatchResult) -> list[QStandardItem]:
 
 
 def _opinion_cell(record: Examination | None) -> QStandardItem:
-    return cell(OPINION_TITLES[record.opinion.verdict] if record and record.opinion else "")
+    return cell(record.opinion.wording if record and record.opinion else "")

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QTabWidget, QToolButton, QWidget
 from sigapp.gui.cases.exhibit_panel import ExhibitPanel, hidden
 from sigapp.gui.cases.exhibit_tiles import ExhibitTiles
 from sigapp.gui.cases.notes import Notes
+from sigapp.gui.cases.reports_tab import ReportsTab
 from sigapp.gui.session import Session
 from sigapp.gui.theme import set_icon
 from sigapp.gui.widgets import basic
@@ -45,8 +46,9 @@ class CasePage(QWidget):
         )
         self._exhibits = basic.stack(self._none, self._split)
         self.notes, self._changes = Notes(session, save_notes), Table("Changes", _CHANGE_COLUMNS)
-        pages = self._exhibits, self.notes, self._changes
-        for title, page in zip(("Exhibits", "Notes", "Changes"), pages, strict=True):
+        self.reports = ReportsTab(session)
+        pages = self._exhibits, self.reports, self.notes, self._changes
+        for title, page in zip(("Exhibits", "Report", "Notes", "Changes"), pages, strict=True):
             padded = holder(column(page))
             padded.setContentsMargins(0, 8, 0, 0)
             self.tabs.addTab(padded, title)
@@ -82,6 +84,7 @@ class CasePage(QWidget):
         self.file, self.wanted_exhibit = file, None
         self.tiles.present(file)
         self.panel.present(None, None)
+        self.reports.present(file)
         self.notes.present(file.case if file else None, draft)
         self._changes.clear()
         for about, one in corrections[: -_MOST_CHANGES - 1 : -1]:

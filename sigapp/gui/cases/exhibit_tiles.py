@@ -16,6 +16,7 @@ from sigapp.gui.widgets.tiles import Tile, TileView
 from sigapp.gui.words import headline
 from sigapp.imaging.region import Box
 from sigapp.library.records import Exhibit
+from sigapp.library.reviews import Standing, standing
 from sigapp.progress import Progress
 from sigapp.verdict.scale import Verdict
 from sigapp.words import counted
@@ -62,6 +63,8 @@ class ExhibitTiles(TileView):
             return replace(tile, caption="Not examined" if exhibit.scans else "No scan yet")
         if any(map(self._session.conceals, records)):
             return replace(tile, caption="Awaits your opinion", glyph="hidden")
+        if Standing.DISPUTED in map(standing, records):
+            return replace(tile, caption="Examiners disagree", glyph="warning", warning=True)
         if any(record.id in file.stale for record in records):
             return replace(tile, caption="Stale: examine again", glyph="warning", warning=True)
         if any(one.later_copies or Flag.COPY in one.finding.flags for one in records):

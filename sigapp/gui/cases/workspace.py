@@ -12,7 +12,6 @@ from sigapp.gui.cases.case_list import CaseList
 from sigapp.gui.cases.case_page import CasePage
 from sigapp.gui.cases.commands import Commands
 from sigapp.gui.cases.notes import DRAFT
-from sigapp.gui.enroll.intake import summarise
 from sigapp.gui.images import pasted_document
 from sigapp.gui.session import Session
 from sigapp.gui.widgets import basic, files
@@ -231,7 +230,7 @@ class CasesWorkspace(Workspace):
         done, problems = outcome
         self.session.announced.emit(f"{verb} {counted(len(done), noun)}.")
         if problems:
-            self.banner.show_error(summarise(problems))
+            self.banner.show_problems(problems)
 
     def _toggle_status(self, case: Case) -> None:
         status = Status.CLOSED if case.status == Status.OPEN else Status.OPEN

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from sigapp.dates import parse_date
 from sigapp.errors import InputError
-from sigapp.gui.enroll.intake import Intake, summarise
+from sigapp.gui.enroll.intake import Intake
 from sigapp.gui.picker.picker import Picker
 from sigapp.gui.picker.selection import Selection
 from sigapp.gui.widgets.basic import button, form, label, row
@@ -42,7 +42,7 @@ class ReviewDialog(Dialog):
             parent, "Choose the References", question, self.tiles, ticks, width=820, height=560
         )
         if intake.problems:
-            self.banner.show_error(summarise(intake.problems))
+            self.banner.show_problems(intake.problems)
 
         def finish() -> None:
             self.accept()

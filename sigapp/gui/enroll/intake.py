@@ -46,15 +46,8 @@ def read_intake(sources: Sequence[Path | Document], progress: Progress) -> Intak
     outcomes = list(in_parallel(read, files, "Reading", progress))
     found = [outcome for outcome in outcomes if isinstance(outcome, list)]
     problems = [str(outcome) for outcome in outcomes if isinstance(outcome, InputError)]
-    if not found:
-        raise InputError(summarise(problems))
     candidates = tuple(candidate for on_file in found for candidate in on_file)
     return Intake(candidates, tuple(problems), len(candidates) > len(found))
-
-
-def summarise(problems: Sequence[str], shown: int = 3) -> str:
-    rest = [f"And {len(problems) - shown} more."] if len(problems) > shown else []
-    return "\n".join([*problems[:shown], *rest])
 
 
 def _candidates(source: Path | Document, progress: Progress) -> list[Candidate]:

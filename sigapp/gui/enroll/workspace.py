@@ -130,7 +130,9 @@ class EnrollWorkspace(Workspace):
 
     def _take(self, sources: Sources, writer: str) -> None:
         def review(intake: Intake) -> None:
-            if intake.needs_review:
+            if not intake.candidates:
+                self.banner.show_problems(intake.problems)
+            elif intake.needs_review:
                 ReviewDialog(self, writer, intake, partial(self._store, writer)).open()
             else:
                 self._store(writer, [candidate.region for candidate in intake.candidates])

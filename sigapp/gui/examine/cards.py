@@ -1,9 +1,9 @@
-"""The right-hand side of Examine: what is about to be examined, the verdict, one's own opinion."""
+"""The right-hand side of Examine: what is about to be examined, and the verdict."""
 
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QLineEdit, QRadioButton, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from sigapp.flags import Flag
 from sigapp.gui.examine.scales import OwnScores, StrengthScale, rank_sentence
@@ -11,7 +11,7 @@ from sigapp.gui.images import Picture
 from sigapp.gui.widgets.basic import button, card, column, form, holder, label, named, row
 from sigapp.gui.widgets.feedback import Glyph
 from sigapp.gui.widgets.image_view import ImageView
-from sigapp.gui.words import ENGINE_TITLES, OPINION_TITLES, headline, local_time
+from sigapp.gui.words import ENGINE_TITLES, headline
 from sigapp.imaging.ink import Ink
 from sigapp.library.records import Examination, Filing
 from sigapp.verdict.scale import CAVEATS, Verdict, odds
@@ -91,49 +91,9 @@ class VerdictCard(QWidget):
     def conceal(self) -> None:
         self._glyph.change("hidden", "muted")
         self._say("Your opinion first")
-        self.ratio.setText("Blind mode hides the machine's result until you record your own.")
+        self.ratio.setText("The machine's result stays hidden until you record your opinion.")
         self._details.hide()
 
     def _say(self, text: str) -> None:
         self.headline.setText(text)
         self.headline.setAccessibleDescription(text)
-
-
-class OpinionCard(QWidget):
-    def __init__(self, record_opinion: Callable[[Verdict, str], None]) -> None:
-        super().__init__()
-        self.choices = {verdict: QRadioButton(title) for verdict, title in OPINION_TITLES.items()}
-        self._group = QButtonGroup(self)
-        for choice in self.choices.values():
-            self._group.addButton(choice)
-        self.reasons = named(QLineEdit(placeholderText="Reasons"), "Reasons")
-        self.recorded = label(role="muted", wrap=True)
-
-        def record() -> None:
-            for verdict, choice in self.choices.items():
-                if choice.isChecked():
-                    record_opinion(verdict, self.reasons.text().strip())
-
-        self.record_button = button("Record", record)
-        self.reasons.returnPressed.connect(self.record_button.click)
-        self._group.buttonToggled.connect(lambda: self.record_button.setEnabled(True))
-        choices = column(*self.choices.values(), spacing=3)
-        entry = row(self.reasons, self.record_button)
-        self.setLayout(column(card(self.recorded, choices, entry, title="Your opinion")))
-
-    def present(self, record: Examination, examiner: str) -> None:
-        opinion = record.opinion_of(examiner)
-        self._group.setExclusive(False)
-        for choice in self.choices.values():
-            choice.setChecked(False)
-        self._group.setExclusive(True)
-        self.reasons.clear()
-        self.record_button.setEnabled(False)
-        self.record_button.setText("Revise" if opinion else "Record")
-        self.recorded.setVisible(opinion is not None)
-        if opinion:
-            self.choices[opinion.verdict].setChecked(True)
-            self.record_button.setEnabled(False)
-            how = "Recorded blind" if opinion.blind else "Recorded"
-            heading = f"{how} by {opinion.examiner}, {local_time(opinion.recorded)}"
-            self.recorded.setText(f"{heading}\n{opinion.text}".strip())

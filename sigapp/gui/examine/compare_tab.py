@@ -144,6 +144,7 @@ class CompareTab(QWidget):
             self._follow(self.questioned, self.reference)
             self.overlay.set_ink(questioned.ink, f"{title}, aligned")
             self._show_overlay(*drawn[2:])
+            self.overlay.dpi = questioned.ink.dpi
 
         self._job.start(draw, show)
 
@@ -190,4 +191,5 @@ def _show(view: RulerView, signature: Signature, picture: Picture, caption: str)
     height, width = signature.ink.density.shape
     view.set_ink(signature.ink, caption)
     view.show_image(picture, keep_view=True).setScale(width / picture.width)
+    view.dpi = signature.ink.dpi
     view.set_bounds(QRectF(0, 0, width, height), keep_view=True)

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from sigapp.engines.strokes.evidence import UNUSUAL, Alignment, StrokesEvidence
+from sigapp.engines.strokes.evidence import UNUSUAL
 from sigapp.gui.examine.pictures import Pictures
 from sigapp.gui.images import to_qimage
 from sigapp.gui.theme import LIGHT
@@ -13,8 +13,7 @@ from sigapp.gui.widgets.basic import action, column, holder, label, row, splitte
 from sigapp.gui.widgets.image_view import ImageView, cosmetic_pen
 from sigapp.gui.widgets.tiles import Tile, TileView
 from sigapp.report.pictures import LEGEND_ENDS, heat_legend
-
-_SPOT = 0.045  # the ring's radius, as a share of the signature's length
+from sigapp.workbench.unusual import same_place, spot_radius, unusual_retinas
 
 
 class _HeatView(ImageView):
@@ -62,11 +61,13 @@ class HeatTab(QWidget):
             self.tiles.set_tiles([])
             return
         self.view.show_image(pictures.questioned if concealed else pictures.heat)
-        ring = _SPOT * max(pictures.ink.density.shape) / 2
+        ring = spot_radius(pictures.ink) / 2
         self.view.set_bounds(self.view.bounds.adjusted(-ring, -ring, ring, ring))
         self._draw_legend()
         self._legend.setVisible(not concealed)
-        self.next_unusual.setEnabled(not concealed and bool(self._unusual_places(pictures)))
+        self.next_unusual.setEnabled(
+            not concealed and bool(unusual_retinas(pictures.evidence, pictures.ink))
+        )
         self._pick(None)
 
     def _draw_legend(self) -> None:
@@ -79,32 +80,26 @@ class HeatTab(QWidget):
     def _pick_near(self, point: QPointF) -> None:
         if self._pictures:
             distances = np.hypot(*(self._pictures.evidence.points - (point.x(), point.y())).T)
-            near = distances.min() < _SPOT * max(self._pictures.ink.density.shape)
+            near = distances.min() < spot_radius(self._pictures.ink)
             self._pick(int(distances.argmin()) if near else None)
 
     def _next_unusual(self) -> None:
-        if self._pictures and (places := self._unusual_places(self._pictures)):
+        if self._pictures and (
+            places := unusual_retinas(self._pictures.evidence, self._pictures.ink)
+        ):
             self._visited = (self._visited + 1) % len(places)
             self._pick(places[self._visited])
-
-    @staticmethod
-    def _unusual_places(pictures: Pictures) -> list[int]:
-        """The worst retina of each unusual stretch, worst first."""
-        points, left = pictures.evidence.points, pictures.evidence.mismatch.copy()
-        places = []
-        while left.max() > UNUSUAL:
-            places.append(int(left.argmax()))
-            distances = np.hypot(*(points - points[places[-1]]).T)
-            left[distances < 2 * _SPOT * max(pictures.ink.density.shape)] = 0
-        return places
 
     def _pick(self, retina: int | None) -> None:
         if (pictures := self._pictures) is None:
             return
-        evidence, radius = pictures.evidence, _SPOT * max(pictures.ink.density.shape)
+        evidence, radius = pictures.evidence, spot_radius(pictures.ink)
         tiles = []
         for place, alignment in enumerate(evidence.alignments):
-            spot = None if retina is None else _same_place(evidence, alignment, retina, radius)
+            spot = None
+            if retina is not None:
+                centre, size = same_place(evidence, alignment, retina, radius)
+                spot = QPointF(*centre.tolist()), size
             closest = place == evidence.closest and not self._concealed
             title = f"Reference {pictures.numbers[place]}{' · closest' if closest else ''}"
             tiles.append(Tile(pictures.reference_pictures[place], title, spot=spot))
@@ -119,14 +114,3 @@ class HeatTab(QWidget):
             opening = "This stroke is unusual. " if unusual else ""
             self.caption.setText(f"{opening}The same place in each reference:")
         self.view.viewport().update()
-
-
-def _same_place(
-    evidence: StrokesEvidence, alignment: Alignment, retina: int, radius: float
-) -> tuple[QPointF, float]:
-    """The retina's partner; or where the alignment puts it, if only a far stroke resembled it."""
-    radius *= abs(float(np.linalg.det(alignment.affine[:, :2]))) ** 0.5
-    aligned = alignment.affine @ (*evidence.points[retina], 1)
-    partner = alignment.points[alignment.partners[retina]]
-    place = partner if np.hypot(*(partner - aligned)) < 1.5 * radius else aligned
-    return QPointF(*place.tolist()), radius

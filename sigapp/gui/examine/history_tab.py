@@ -10,9 +10,10 @@ from sigapp.gui.jobs import Job, in_handfuls
 from sigapp.gui.session import Session
 from sigapp.gui.widgets.basic import button, column, label, row
 from sigapp.gui.widgets.table import Table, finding_cell
-from sigapp.gui.words import OPINION_TITLES, item_title, local_time
+from sigapp.gui.words import item_title, local_time
 from sigapp.library.records import Examination
 from sigapp.progress import Progress
+from sigapp.report.standing import opinions_on
 from sigapp.words import counted
 
 _FIRST_SHOWN = 500
@@ -74,7 +75,7 @@ class HistoryTab(QWidget):
                     item_title(record.item) + edited,
                     " / ".join(filter(None, (record.filing.case, record.filing.exhibit))),
                     f"Void: {record.voided}" if record.voided else result,
-                    OPINION_TITLES[record.opinion.verdict] if record.opinion else "",
+                    "" if self._hides(record) else "; ".join(opinions_on(record)),
                 ]
             )
         self._update()

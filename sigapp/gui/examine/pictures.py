@@ -42,7 +42,7 @@ def prepare(bench: Workbench, examined: Examined) -> Pictures:
         examined,
         evidence,
         Picture.of_ink(ink),
-        Picture.of(heat_map(ink, evidence.points, evidence.mismatch)),
+        Picture.of(heat_map(ink, evidence.points, evidence.mismatch), ink.dpi),
         result.references,
         tuple(Picture.of_ink(reference.ink) for reference in result.references),
         examined.record.used,
@@ -52,7 +52,8 @@ def prepare(bench: Workbench, examined: Examined) -> Pictures:
 def missing_strokes(pictures: Pictures, place: int) -> Picture:
     """A reference coloured by how far the questioned signature lacks each of its strokes."""
     alignment = pictures.evidence.alignments[place]
-    return Picture.of(heat_map(pictures.references[place].ink, alignment.points, alignment.missing))
+    ink = pictures.references[place].ink
+    return Picture.of(heat_map(ink, alignment.points, alignment.missing), ink.dpi)
 
 
 def original_of(signature: Signature, document: Document) -> Picture:

@@ -7,8 +7,7 @@ from sigapp.gui.examine.pictures import page_scale
 from sigapp.gui.theme import LIGHT
 from sigapp.gui.widgets.image_view import ImageView, cosmetic_pen
 from sigapp.imaging.ink import Ink
-
-_MM_PER_INCH = 25.4
+from sigapp.report.scale_bar import MM_PER_INCH
 
 
 class RulerView(ImageView):
@@ -26,7 +25,7 @@ class RulerView(ImageView):
             return ""
         length, slope = self._line.length(), 90 - (90 - self._line.angle()) % 180
         if self.ink.dpi:
-            return f"{length / self.ink.dpi * _MM_PER_INCH:.1f} mm, {slope:.1f}°"
+            return f"{length / self.ink.dpi * MM_PER_INCH:.1f} mm, {slope:.1f}°"
         return f"{length * page_scale(self.ink):.0f} px, {slope:.1f}°"
 
     def measure(self, on: bool) -> None:

@@ -26,7 +26,6 @@ from sigapp.imaging.region import Box
 from sigapp.library.records import Examination, Filing, Scan
 from sigapp.progress import Progress
 from sigapp.report.standing import since
-from sigapp.verdict.scale import Verdict
 from sigapp.workbench import BatchItem, Examined
 
 
@@ -37,7 +36,7 @@ class ExamineWorkspace(Workspace):
         self.record: Examination | None = None
         self._examinations = session.workbench.examinations
         self._opening, self._examining = self.new_job(), self.new_job()
-        self._asking, self._recording = self.new_job(quiet=True), self.new_job(quiet=True)
+        self._asking = self.new_job(quiet=True)
         self._reporting = self.new_job()
         self._examine = action(self, "&Examine", self.examine, "run", "Ctrl+E")
         self._report = action(self, "Save &Report…", self._report_current, "report", "Ctrl+R")
@@ -52,6 +51,7 @@ class ExamineWorkspace(Workspace):
         self.picker.view.confirmed.connect(self._examine.trigger)
         for field in (self.request.case_number, self.request.exhibit):
             field.returnPressed.connect(self._examine.trigger)
+        self.findings.opinion.changed.connect(self._opinion_changed)
         self.history.opened.connect(self.reopen)
         self.history.report_wanted.connect(self._save_report)
         for part in (self.picker, self.history, self.findings.compare):
@@ -83,7 +83,7 @@ class ExamineWorkspace(Workspace):
             self.session, self.choose_files, self._open_pad, lambda path: self.open_files([path])
         )
         self.request = RequestCard(self.examine)
-        self.findings = Findings(self.session.workbench, self.tabs, self._record_opinion)
+        self.findings = Findings(self.session, self.tabs)
         self.tabs.addTab(self.history, "History")
         for page in (self.start_page, self.picker):
             self._document_page.addWidget(page)
@@ -200,7 +200,7 @@ class ExamineWorkspace(Workspace):
 
     def _start_over(self) -> None:
         """The writer, the file or the ink has changed, so no result may stay or arrive."""
-        for job in (self._examining, self._asking, self._recording):
+        for job in (self._examining, self._asking):
             job.cancel()
         self.pictures = self.record = None
         self.banner.clear()
@@ -220,7 +220,7 @@ class ExamineWorkspace(Workspace):
         if pictures is None or record is None:
             return
         examined, concealed = pictures.examined, self.session.conceals(record)
-        self.findings.present(pictures, record, concealed, self.session.examiner)
+        self.findings.present(pictures, record, concealed)
         subject = Subject(examined.result.signature, examined.writer)
         self.session.set_subject(subject, concealed=concealed)
         self._asking.cancel()
@@ -234,26 +234,17 @@ class ExamineWorkspace(Workspace):
             self._asking.start(ask, self.findings.present_engines)
         self._update()
 
-    def _record_opinion(self, verdict: Verdict, text: str) -> None:
-        if (record := self.record) is None or self._recording.busy:
-            return
-        concealed = self.session.concealed
-
-        def work(_: Progress) -> Examination:
-            return self.session.workbench.opinions.record(record.id, verdict, text, blind=concealed)
-
-        def done(updated: Examination) -> None:
-            self.record = updated
-            self._present()
-            self.session.examination_changed.emit(updated)
-
-        self._recording.start(work, done)
+    def _opinion_changed(self, updated: Examination) -> None:
+        self.record = updated
+        self._present()
+        self.session.examination_changed.emit(updated)
 
     def _report_current(self) -> None:
         if self.record:
             self._save_report([self.record])
 
     def _save_report(self, records: Sequence[Examination]) -> None:
+        self.findings.notebook.flush()
         save_report(self, self._reporting, records)
 
     def _update(self) -> None:

@@ -134,7 +134,7 @@ class Picker(QWidget):
 
         def read(_: Progress) -> tuple[Picture, float]:
             page = document.page(number)
-            return Picture.of(page.pixels), page.pixel_height
+            return Picture.of(page.pixels, page.dpi[0] if page.dpi else None), page.pixel_height
 
         self._page_job.start(read, lambda shown: self.view.show_page(*shown))
 

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from typing import Literal
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
     QFormLayout,
     QFrame,
     QHBoxLayout,
@@ -27,6 +28,7 @@ from sigapp.gui.theme import set_icon
 
 Part = QWidget | QLayout | None  # None is a stretching gap
 TextRole = Literal["", "title", "heading", "muted", "warning"]
+TEXT_BESIDE_ICON = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
 
 
 def label(text: str = "", role: TextRole = "", *, wrap: bool = False) -> QLabel:
@@ -105,7 +107,7 @@ def tool_button(source: QAction, *, with_text: bool = False) -> QToolButton:
     widget.setDefaultAction(source)
     widget.setIconSize(QSize(18, 18))
     if with_text:
-        widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        widget.setToolButtonStyle(TEXT_BESIDE_ICON)
     return widget
 
 
@@ -117,6 +119,32 @@ def form(*fields: tuple[str, QWidget]) -> QFormLayout:
     for text, field in fields:
         layout.addRow(text, named(field, text.replace("&", "")))
     return layout
+
+
+class _Chooser(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past it must not change an answer
+
+
+def chooser() -> QComboBox:
+    """A drop-down list that its longest entry does not widen."""
+    widget = _Chooser(minimumContentsLength=8, maxVisibleItems=15)
+    widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    return widget
+
+
+def say(widget: QLabel, text: str) -> None:
+    """Without a text, the label takes no room."""
+    widget.setText(text)
+    widget.setVisible(bool(text))
+
+
+def show_text(field: QLineEdit, text: str) -> None:
+    """Leaves the cursor alone if the user has just typed this."""
+    if field.text() != text:
+        field.setText(text)
+        field.setCursorPosition(0)
 
 
 def search_field(name: str, changed: Callable[[], object]) -> QLineEdit:

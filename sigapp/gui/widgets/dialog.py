@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from sigapp.gui.jobs import Job
@@ -22,7 +22,9 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._snug = not height
         if height:
-            self.resize(width, height)
+            self.resize(
+                QSize(width, height).boundedTo(self.screen().availableSize() - QSize(20, 50))
+            )
         else:
             self.setMinimumWidth(width)
         self._changes_library = False

@@ -1,14 +1,16 @@
 """Errors, progress and empty states, shown in place."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+from PySide6.QtWidgets import QFrame, QListWidget, QProgressBar, QWidget
 
 from sigapp.gui.jobs import Job
 from sigapp.gui.theme import icon, theme
 from sigapp.gui.widgets.basic import action, button, column, label, named, row, tool_button
+from sigapp.words import without_folders
 
 
 class Glyph(QWidget):
@@ -37,7 +39,11 @@ class Banner(QFrame):
         self._message = named(label(wrap=True), "Message")
         self._message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         dismiss = tool_button(action(self, "Dismiss", self.clear, "close"))
-        layout = row(self._glyph, self._message, dismiss)
+        self._problems = named(QListWidget(), "Problems")
+        self._problems.setWordWrap(True)
+        self._problems.setProperty("role", "bare")
+        self._problems.setFixedHeight(3 * self.fontMetrics().height() + 12)
+        layout = row(self._glyph, column(self._message, self._problems, spacing=2), dismiss)
         layout.setStretch(1, 1)
         layout.setContentsMargins(10, 4, 4, 4)
         self.setLayout(layout)
@@ -50,6 +56,13 @@ class Banner(QFrame):
         self._glyph.change("warning", "warning")
         self._present(message, "banner")
 
+    def show_problems(self, problems: Sequence[str]) -> None:
+        """However many there are, they take the same room."""
+        brief = [without_folders(problem) for problem in problems]
+        self.show_error(brief[0] if len(brief) == 1 else f"{len(brief):,} could not be used:")
+        self._problems.addItems(brief)
+        self._problems.setVisible(len(brief) > 1)
+
     def show_notice(self, message: str) -> None:
         self._glyph.change("info", "accent")
         self._present(message, "notice")
@@ -59,6 +72,8 @@ class Banner(QFrame):
         self.hide()
 
     def _present(self, message: str, role: str) -> None:
+        self._problems.clear()
+        self._problems.hide()
         self._message.setText(message)
         self._message.setAccessibleDescription(message)
         self.setProperty("role", role)

@@ -26,6 +26,7 @@ from sigapp.arrays import Pixels
 from sigapp.gui.images import Picture
 from sigapp.gui.theme import theme
 from sigapp.gui.widgets.files import export_picture
+from sigapp.gui.widgets.scale_bar import draw_scale_bar
 
 ZOOM_STEP = 1.25
 _ZOOM_LIMITS = (0.01, 32.0)
@@ -79,6 +80,7 @@ class ImageView(QGraphicsView):
         self.setAcceptDrops(False)
         self.placeholder = placeholder
         self.bounds = QRectF()  # what `fit` shows
+        self.dpi: float | None = None  # of the scene, for the scale bar
         self.fitted = True
         self._paper = paper
         self._centre = QPointF()
@@ -99,6 +101,7 @@ class ImageView(QGraphicsView):
         """Replace the whole scene. Make the `Picture` of a large page on a job's thread."""
         self.clear()
         item = PictureItem(image if isinstance(image, Picture) else Picture.of(image))
+        self.dpi = item.picture.dpi
         self.scene().addItem(item)
         self.set_bounds(item.boundingRect(), keep_view=keep_view)
         return item
@@ -110,7 +113,7 @@ class ImageView(QGraphicsView):
 
     def clear(self) -> None:
         self.scene().clear()
-        self.bounds = QRectF()
+        self.bounds, self.dpi = QRectF(), None
         self.viewport().update()
 
     def fit(self) -> None:
@@ -152,7 +155,8 @@ class ImageView(QGraphicsView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
         if (step := arrow_step(key)) is not None:
-            self._move(self._centre + step * 40 / self.zoom, self.zoom)
+            fine = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            self._move(self._centre + step * (2 if fine else 40) / self.zoom, self.zoom)
         elif key in (Qt.Key.Key_Plus, Qt.Key.Key_Equal, Qt.Key.Key_Minus):
             self.zoom_by(1 / ZOOM_STEP if key == Qt.Key.Key_Minus else ZOOM_STEP)
         elif key == Qt.Key.Key_0:
@@ -205,6 +209,10 @@ class ImageView(QGraphicsView):
                 painter.setPen(QColor("#5a6372" if self._paper else theme.colours.muted))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.rect().adjusted(16, 0, -16, 0), flags, self.placeholder)
+        elif self.dpi:
+            with QPainter(self.viewport()) as painter:
+                area = self.viewport().rect().adjusted(4, 4, -4, -4).toRectF()
+                draw_scale_bar(painter, area, self.dpi * self.zoom)
 
     def _move(self, centre: QPointF, zoom: float) -> None:
         x = min(max(centre.x(), self.bounds.left()), self.bounds.right())

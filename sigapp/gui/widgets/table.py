@@ -1,8 +1,8 @@
 """Tables of text. Qt holds the cells, so scrolling and sorting never wait for Python."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from PySide6.QtCore import QAbstractItemModel, Qt
+from PySide6.QtCore import QAbstractItemModel, Qt, QTimer
 from PySide6.QtGui import QIcon, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QTreeView
 
@@ -12,6 +12,7 @@ from sigapp.gui.words import headline
 from sigapp.library.records import Finding
 
 SORT_KEY = Qt.ItemDataRole.UserRole + 1
+_ROWS_MEASURED, _WIDEST = 40, 520
 
 # Cells outlive a change of theme, so their icons take colours that stand out on either.
 _MARK_COLOURS = {
@@ -23,7 +24,7 @@ _MARK_COLOURS = {
 
 
 class Table(QTreeView):
-    """Read-only rows. `columns` gives each heading and its first width; the last one stretches."""
+    """Read-only rows. `columns` gives each heading and its width until it has rows to fit."""
 
     def __init__(self, name: str, columns: dict[str, int]) -> None:
         super().__init__()
@@ -35,10 +36,16 @@ class Table(QTreeView):
         self.setUniformRowHeights(True)
         self.setAllColumnsShowFocus(True)
         self.setEditTriggers(QTreeView.EditTrigger.NoEditTriggers)
+        self.setHorizontalScrollMode(QTreeView.ScrollMode.ScrollPerPixel)
+        self.header().setResizeContentsPrecision(_ROWS_MEASURED)
+        self._fitting = QTimer(self, singleShot=True, interval=30)
+        self._fitting.timeout.connect(self._fit)
         self.present(self.cells)
 
     def present(self, model: QAbstractItemModel) -> None:
         self.setModel(model)
+        for signal in (model.rowsInserted, model.dataChanged):
+            signal.connect(self._fit_soon)
         for column, width in enumerate(self._widths):
             self.setColumnWidth(column, width)
 
@@ -47,6 +54,29 @@ class Table(QTreeView):
 
     def add(self, cells: Sequence[str | QStandardItem]) -> None:
         self.cells.appendRow([cell(c) if isinstance(c, str) else c for c in cells])
+
+    def refill(self, rows: Iterable[Sequence[str]]) -> None:
+        """The current row keeps its place."""
+        rows = list(rows)
+        self.cells.setRowCount(len(rows))
+        for row, texts in enumerate(rows):
+            for column, text in enumerate(texts):
+                self.cells.setItem(row, column, cell(text))
+
+    def choose(self, row: int) -> None:
+        self.setCurrentIndex(self.model().index(row, 0))
+
+    def _fit_soon(self) -> None:
+        if not self._fitting.isActive():
+            self._fitting.start()
+
+    def _fit(self) -> None:
+        """What does not fit the view can be scrolled to, which a shortened cell cannot."""
+        self.header().setStretchLastSection(False)
+        for column in range(self.model().columnCount()):
+            needed = max(self.sizeHintForColumn(column), self.header().sectionSizeHint(column))
+            self.setColumnWidth(column, min(needed + 4, _WIDEST))
+        self.header().setStretchLastSection(True)
 
 
 def cell(text: str, sort_key: object = None, tip: str = "") -> QStandardItem:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import (
     QEvent,
+    QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
     QPointF,
@@ -21,6 +22,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from sigapp.gui.images import Picture
 from sigapp.gui.theme import LIGHT, icon, theme
 from sigapp.gui.widgets.basic import plain_tip
+from sigapp.gui.widgets.scale_bar import draw_scale_bar
 
 Index = QModelIndex | QPersistentModelIndex
 _MOST_GROWTH = 1.9
@@ -75,6 +77,11 @@ class TileView(QListView):
 
     def choose(self, row: int) -> None:
         self.setCurrentIndex(self._names.index(row))
+
+    def tick(self, row: int) -> None:
+        self.selectionModel().select(
+            self._names.index(row), QItemSelectionModel.SelectionFlag.Select
+        )
 
     def chosen_rows(self) -> list[int]:
         return sorted(index.row() for index in self.selectedIndexes())
@@ -176,6 +183,8 @@ def _draw_picture(painter: QPainter, tile: Tile, area: QRectF) -> None:
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawEllipse(centre, tile.spot[1], tile.spot[1])
     painter.restore()
+    if tile.picture.dpi:
+        draw_scale_bar(painter, area, tile.picture.dpi * zoom)
 
 
 def _draw_caption(painter: QPainter, tile: Tile, area: QRect) -> None:
