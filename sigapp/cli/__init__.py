@@ -18,6 +18,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # The work is spread over threads already; more inside each matrix product only get in the way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     collect_garbage_rarely()
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # as in a Windows program without a console
+            setattr(sys, name, io.StringIO())
     if isinstance(sys.stdout, io.TextIOWrapper):
         encoding = None if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")

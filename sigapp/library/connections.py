@@ -1,5 +1,6 @@
 """Connecting to a library file, and what its failures mean."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +12,10 @@ from sigapp.library.locks import PATIENCE
 
 COMPANIONS = ("-wal", "-journal", "-shm")
 
-_ALWAYS = ("foreign_keys = ON", "secure_delete = ON", "synchronous = FULL", "temp_store = MEMORY")
+_ALWAYS = (
+    *("foreign_keys = ON", "secure_delete = ON", "synchronous = FULL", "temp_store = MEMORY"),
+    "fullfsync = ON",  # on macOS, a plain sync leaves the data in the disk's own cache
+)
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "is held by another program; try again when that has finished",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened; check the path and its permissions",
@@ -35,14 +39,19 @@ def explained(path: Path) -> Iterator[None]:
     except TimeoutError as error:
         raise LibraryError(f"{path} {_CAUSES[sqlite3.SQLITE_BUSY]}.") from error
     except sqlite3.Error as error:
-        cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-        if cause is None:
+        if not (cause := cause_of(error)):
             raise
         raise LibraryError(f"{path} {cause}.") from error
 
 
+def cause_of(error: Exception) -> str | None:
+    """What is wrong with the file, if that is what the error means."""
+    return _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+
+
 def address(path: Path, options: str = "mode=rw") -> str:
-    return f"{path.absolute().as_uri()}?{options}"
+    # SQLite takes no host, so a Windows share goes into the path: file:////server/share.
+    return f"{re.sub('^file://(?!/)', 'file:////', path.absolute().as_uri())}?{options}"
 
 
 def beside(path: Path, ending: str) -> Path:

@@ -33,7 +33,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                 yield stream
             with _draft(target.parent) as draft:
                 _give_name(nameless, draft)
-                draft.replace(target)
+                try:
+                    draft.replace(target)
+                except PermissionError as error:  # Windows keeps a file that a viewer has open
+                    advice = "close it in any other program, or choose another name"
+                    raise InputError(f"{path} cannot be replaced: {advice}.") from error
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from error
 
@@ -86,13 +90,14 @@ def _nameless(folder: Path) -> BinaryIO:
 
 
 def _give_name(nameless: BinaryIO, name: Path) -> None:
-    try:
-        os.fsync(nameless.fileno())
-        os.link(f"/proc/self/fd/{nameless.fileno()}", name, follow_symlinks=True)
-    except OSError:
-        name.touch(0o600, exist_ok=False)
-        with name.open("wb") as copy:
-            nameless.seek(0)
-            shutil.copyfileobj(nameless, copy)
-            copy.flush()
-            os.fsync(copy.fileno())
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.fsync(nameless.fileno())
+            os.link(f"/proc/self/fd/{nameless.fileno()}", name, follow_symlinks=True)
+            return
+    name.touch(0o600, exist_ok=False)
+    with name.open("wb") as copy:
+        nameless.seek(0)
+        shutil.copyfileobj(nameless, copy)
+        copy.flush()
+        os.fsync(copy.fileno())

@@ -68,11 +68,12 @@ class Locks:
             return True
         how = getattr(fcntl, kind), os.SEEK_SET
         if sys.platform == "darwin":
-            request = struct.pack("qqihh", *span, 0, *how)
+            # Its F_OFD_SETLK, which a Python that was built with older headers has no name for.
+            command, request = 90, struct.pack("qqihh", *span, 0, *how)
         else:
-            request = struct.pack("hhqqi0q", *how, *span, 0)
+            command, request = fcntl.F_OFD_SETLK, struct.pack("hhqqi0q", *how, *span, 0)
         try:
-            fcntl.fcntl(self.file, fcntl.F_OFD_SETLK, request)
+            fcntl.fcntl(self.file, command, request)
         except BlockingIOError:
             return False
         return True
