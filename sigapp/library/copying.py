@@ -12,6 +12,7 @@ from sigapp.library.rows import insert
 from sigapp.library.tables import TABLES, Table, parents
 
 _ACTION = "record transferred"
+_TYPES: dict[str, type] = {"TEXT": str, "INTEGER": int, "REAL": float, "BLOB": bytes}
 
 
 def copy_writer(
@@ -42,12 +43,15 @@ class _Copy:
 
     def table(self, table: Table) -> None:
         # The target names the columns, so that no text from the other file becomes SQL.
-        columns = [row["name"] for row in self._target.execute(f"PRAGMA table_info({table.name})")]
+        described = self._target.execute(f"PRAGMA table_info({table.name})")
+        columns = {column["name"]: _TYPES[column["type"]] for column in described}
         links = parents(self._target, table.name)
         if "salt" not in columns:
             self._owned.add(table.name)
         for row in self._rows(table, {c: to for c, to in links.items() if to != "documents"}):
             values = {column: row[column] for column in columns if column != "id"}
+            if not all(isinstance(value, columns[c] | None) for c, value in values.items()):
+                raise TypeError(f"a value in {table.name} is of the wrong type")
             for column, parent in links.items():
                 if parent == "documents" and (sha256 := row[column]):
                     data = documents.load(self._source, sha256, f"document {sha256[:12]}")

@@ -1,13 +1,28 @@
 """Backups, and moving one writer between libraries. An export is itself a library."""
 
+import math
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from sigapp.engines import ENGINES
 from sigapp.errors import InputError
-from sigapp.library import audit, integrity, schema, writers
-from sigapp.library.connections import LibraryError, transaction
+from sigapp.library import (
+    audit,
+    cases,
+    corrections,
+    entries,
+    examinations,
+    exhibits,
+    holdings,
+    integrity,
+    references,
+    reports,
+    schema,
+    writers,
+)
+from sigapp.library.connections import LibraryError, cause_of, transaction
 from sigapp.library.copying import copy_writer
 from sigapp.library.database import Database
 from sigapp.library.files import new_library
@@ -47,13 +62,59 @@ def export_writer(database: Database, key: WriterKey, path: Path) -> None:
 
 def import_writer(database: Database, path: Path, name: str | None) -> WriterRecord:
     with brought(path) as export, export.reading() as source:
-        found = writers.search(source, "", archived=True)
-        if len(found) != 1:
-            raise InputError(f"{path} holds {counted(len(found), 'writer')}; an export holds one.")
-        if problems := integrity.inspect(source).problems:
-            raise InputError(f"{path} fails its check: {problems[0]}")
-        with database.writing() as db:
-            return writers.get(db, copy_writer(source, found[0], db, name or found[0].name))
+        with _legible(path):
+            found = writers.search(source, "", archived=True)
+            if len(found) != 1:
+                held = counted(len(found), "writer")
+                raise InputError(f"{path} holds {held}; an export holds one.")
+            if problems := integrity.inspect(source).problems:
+                raise InputError(f"{path} fails its check: {problems[0]}")
+        with database.writing() as db, _legible(path):
+            writer_id = copy_writer(source, found[0], db, name or found[0].name)
+            _read_back(db, writer_id)
+            return writers.get(db, writer_id)
+
+
+def _read_back(db: sqlite3.Connection, writer_id: int) -> None:
+    """A seal shows only that a record is as its program wrote it. One bad one would spoil lists."""
+    known = {reference.number for reference in references.of(db, writer_id)}
+    for record in examinations.select(db, writer_id=writer_id):
+        dates = record.reference_dates or record.references
+        if not set(record.used) <= set(record.references) <= known or len(dates) != len(
+            record.references
+        ):
+            raise ValueError("an examination's references do not match")
+        if record.finding.engine not in ENGINES or not math.isfinite(record.finding.log10_lr):
+            raise ValueError("a result is of no known kind")
+        if entry := entries.of_examination(db, record):
+            entries.get(db, entry)
+            entries.decisions(db, entry)
+    held = holdings.of(db, writer_id)
+    corrections.of(db, "writer", writer_id)
+    for case_id in held.cases:
+        cases.get(db, case_id)
+        corrections.of(db, "case", case_id)
+        reports.of(db, case_id)
+    for exhibit_id in held.exhibits:
+        exhibits.get(db, exhibit_id)
+        corrections.of(db, "exhibit", exhibit_id)
+
+
+@contextmanager
+def _legible(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (
+        ValueError,
+        TypeError,
+        LookupError,
+        AttributeError,
+        ArithmeticError,
+        sqlite3.Error,
+    ) as error:
+        if isinstance(error, InputError) or cause_of(error):
+            raise
+        raise InputError(f"{path} holds a record that cannot be read: {error}.") from error
 
 
 @contextmanager
