@@ -6,6 +6,8 @@ lazy from sigapp.imaging.reading import locate
 lazy from sigapp.imaging.region import Region
 lazy from sigapp.verdict.scale import Band, Verdict
 lazy from sigapp.writer import Result, Writer, enroll
+lazy from sigapp.writer.comparing import compare
+lazy from sigapp.writer.identifying import identify
 
 __version__ = "0.4.0"
 __all__ = [
@@ -17,6 +19,8 @@ __all__ = [
     "Result",
     "Verdict",
     "Writer",
+    "compare",
     "enroll",
+    "identify",
     "locate",
 ]

@@ -27,6 +27,7 @@ _KEYS = {
         "Z, F": "Zoom to the box; whole page",
         "Ctrl+Z": "Undo",
         "Enter": "Examine",
+        "Ctrl+I": "Whose is it?",
     },
     "On a result": {
         "N": "Next unusual stroke",

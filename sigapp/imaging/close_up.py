@@ -59,7 +59,7 @@ def lift_closely(page: Page, box: Box, edits: Sequence[Edit] = ()) -> Ink:
 
 def search_closely(page: Page) -> list[tuple[Box, float]]:
     misleading = any(
-        picture.pixel.max() > min(_BLOWN_UP, _SAME * picture.pixel.min())
+        picture.pixel.max() > min(_BLOWN_UP, _SAME * float(picture.pixel.min()))
         and math.prod(picture.box[2:]) > 0.9 * math.prod(page.box[2:])
         for picture in page.pictures
     )
@@ -102,7 +102,8 @@ def view_of(page: Page, box: Box) -> View | None:
 def _squared(page: Page, around: Box) -> View:
     growth = np.array([1, page.pixel_height]) / min(page.pixel_height, 1)
     size = np.rint(growth * around[2:]).astype(int).tolist()
-    pixels = np.asarray(cv2.resize(page.pixels[around.slices], size, interpolation=cv2.INTER_CUBIC))
+    enlarged = cv2.resize(page.pixels[around.slices], size, interpolation=cv2.INTER_CUBIC)
+    pixels = np.asarray(enlarged, np.uint8)
     scale = np.divide(around[2:], pixels.shape[1::-1])
     square = Page(page.number, pixels, None, page.medium, page.name)
     return View(square, scale, np.array(around[:2], float), float(scale.max() / scale.min()))

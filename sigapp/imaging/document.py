@@ -127,6 +127,16 @@ def files_in(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
     return files
 
 
+def each_source(sources: Source | Iterable[Source]) -> list[Source]:
+    """One or several, with each folder replaced by its documents."""
+    # An array is iterable too, but it is one image.
+    several = isinstance(sources, Iterable) and not isinstance(sources, str | np.ndarray)
+    found: list[Source] = []
+    for source in cast(Iterable[Source], sources if several else [sources]):
+        found += files_in([source]) if isinstance(source, str | os.PathLike) else [source]
+    return found
+
+
 def pad_png(image: Image.Image | np.ndarray) -> bytes:
     """A PNG of a signature drawn on a screen, marked so that it opens as such."""
     return raster.png_of(replace(open_document(image).page(1), medium=Medium.SCREEN, dpi=None))

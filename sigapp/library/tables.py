@@ -39,6 +39,7 @@ TABLES = (
     Table("entries", "Queue item"),
     Table("entry_signatures", "Queued signature"),
     Table("decisions", "Decision"),
+    Table("comparisons", "Comparison of exhibits", shows_case=True),
     Table("searches", "Search"),
     Table("sightings"),
     Table("fingerprint_keys"),

@@ -16,6 +16,7 @@ from sigapp.report.chart import chart
 from sigapp.report.exhibits import exhibit_blocks, reference_blocks
 from sigapp.report.findings import findings, review
 from sigapp.report.front import front
+from sigapp.report.likeness import likeness_blocks
 from sigapp.report.matter import Dossier, Matter, utc
 from sigapp.report.standing import change_of
 
@@ -60,6 +61,7 @@ def assemble(
         *machine.introduction(),
         *results,
         *machine.reliability(matter.records),
+        *(likeness_blocks(*matter.comparison, matter.exhibits) if matter.comparison else ()),
         Heading("5  Method"),
         *_method(matter, worksheets=any(sheet.entries for sheet in sheets.values())),
         Heading("6  Review"),

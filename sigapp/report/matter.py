@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import PureWindowsPath
 
 from sigapp.errors import InputError
+from sigapp.library.comparisons import KeptComparison
 from sigapp.library.records import (
     Case,
     Correction,
@@ -52,6 +53,7 @@ class Matter:
     case: Case | None = None
     whole_case: bool = False
     corrections: Sequence[tuple[str, Correction]] = ()
+    comparison: tuple[KeptComparison, datetime] | None = None  # of the exhibits with each other
     number: int = 0  # under which it is issued, if it is
 
     def on(self, exhibit: Exhibit) -> list[Examination]:

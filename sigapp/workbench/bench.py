@@ -17,6 +17,7 @@ from sigapp.progress import Progress, silent
 from sigapp.workbench.accounts import Accounts
 from sigapp.workbench.batch import Batch, BatchItem, BatchResult
 from sigapp.workbench.cases import Cases
+from sigapp.workbench.comparing import Comparisons
 from sigapp.workbench.drafts import Drafts
 from sigapp.workbench.examinations import Examinations
 from sigapp.workbench.laboratory import LaboratorySettings
@@ -27,6 +28,7 @@ from sigapp.workbench.queue import Queue
 from sigapp.workbench.references import References
 from sigapp.workbench.reporting import Reports
 from sigapp.workbench.revisions import Revisions
+from sigapp.workbench.searching import Searches
 from sigapp.workbench.selftest import SelfTests
 from sigapp.workbench.worksheets import Worksheets
 from sigapp.workbench.writers import Writers
@@ -53,11 +55,13 @@ class Workbench:
             erasure.scrub(self._database)
         self._loader = Loader(self._database)
         self.writers = Writers(self._database, self._loader)
-        self.references = References(self._database, self._loader)
+        self.searches = Searches(self._database, self._loader)
+        self.references = References(self._database, self._loader, self.searches)
         self.examinations = Examinations(self._database, self._loader)
         self.cases = Cases(self._database)
         self.revisions = Revisions(self._database, self._loader, self.examinations, self.cases)
         self.opinions = Opinions(self._database)
+        self.comparisons = Comparisons(self._database, self._loader, self.cases)
         self.accounts = Accounts(self._database)
         self.queue = Queue(self._database)
         self.laboratory = LaboratorySettings(self._database)

@@ -114,7 +114,8 @@ class Entry:
 def load_entries(db: sqlite3.Connection, entry_ids: Iterable[int]) -> list[Entry]:
     stored = {entry_id: entries.get(db, entry_id) for entry_id in entry_ids}
     changes = changes_since(db, [one for _, records in stored.values() for one in records])
-    account_of, writer_of = (cache(partial(get, db)) for get in (accounts.as_mandated, writers.get))
+    account_of = cache(partial(accounts.as_mandated, db))
+    writer_of = cache(partial(writers.get, db))
 
     def load(entry_id: int, slip: Slip, records: list[Examination]) -> Entry:
         amount = read_amount(slip.amount)

@@ -21,6 +21,7 @@ from sigapp.library import (
     examinations,
     exhibits,
     filings,
+    searches,
     settings,
     writers,
 )
@@ -30,6 +31,7 @@ from sigapp.library.records import Examination, Filing, Finding, Item, WriterKey
 from sigapp.progress import Progress, silent
 from sigapp.workbench.loader import Conditions, Loader, engine_for, item_of, lift_again
 from sigapp.workbench.reading import read
+from sigapp.workbench.searching import search_note
 lazy from sigapp.imaging.ink import Signature
 lazy from sigapp.library import fingerprints
 lazy from sigapp.library.fingerprints import FingerprintIndex
@@ -144,6 +146,8 @@ class Examinations:
         if copied and Flag.COPY not in finding.flags:
             notes = (copies.copy_note(copied, writer.id), *finding.notes)
             finding = replace(compared.if_a_copy, notes=notes)
+        if searched := searches.found_by(db, writer.id, item):
+            finding = replace(finding, notes=(*finding.notes, search_note(*searched)))
         earlier = examinations.of_place(db, writer.id, item, limit=1)
         item_id = earlier[0].item_id if earlier else 0
         if rescanned and rescanned.writer_id == writer.id and rescanned.item_id != item_id:

@@ -20,6 +20,7 @@ from sigapp.progress import Progress, in_parallel, silent
 from sigapp.verdict.scale import Verdict
 from sigapp.workbench.loader import Conditions, Loader, cache_ink, engine_for, item_of
 from sigapp.workbench.reading import read
+from sigapp.workbench.searching import Searches
 lazy from sigapp.imaging.document import Document, Source, files_in
 lazy from sigapp.verdict.calibration import support_statement
 lazy from sigapp.writer import Writer
@@ -61,8 +62,8 @@ class Gallery:
 
 
 class References:
-    def __init__(self, database: Database, loader: Loader) -> None:
-        self._database, self._loader = database, loader
+    def __init__(self, database: Database, loader: Loader, searches: Searches) -> None:
+        self._database, self._loader, self._searches = database, loader, searches
 
     def add(
         self,
@@ -124,6 +125,8 @@ class References:
             models.adopt(db, writer_id)
             added = tuple(references.of(db, writer_id)[len(earlier) :])
             record = writers.get(db, writer_id)
+        with suppress(InputError):  # they are enrolled, whatever is wrong with another writer
+            notes += self._searches.warnings(record.name, new)
         return Enrolment(record, added, (*notes, *enrolled.notes), _support(enrolled, engine))
 
     def confirm(self, number: int, examiner: str = "", progress: Progress = silent) -> Enrolment:

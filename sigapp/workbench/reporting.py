@@ -7,7 +7,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from sigapp.errors import InputError
-from sigapp.library import audit, cases, exhibits, reports, selftests, settings, sightings, writers
+from sigapp.library import (
+    audit,
+    cases,
+    comparisons,
+    exhibits,
+    reports,
+    selftests,
+    settings,
+    sightings,
+    writers,
+)
 from sigapp.library.database import Database
 from sigapp.library.files import write_file
 from sigapp.library.records import CaseKey, Examination, Exhibit, Scan
@@ -77,6 +87,7 @@ class Reports:
                 case=file.case,
                 corrections=self._cases.corrections(case),
                 number=reports.next_number(db, file.case.id),
+                comparison=comparisons.latest(db, file.case.id),
                 whole_case=True,
             )
         return self._write(matter, Path(path), progress)

@@ -2,7 +2,6 @@
 
 import functools
 import hashlib
-import os
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Protocol
@@ -13,7 +12,7 @@ from sigapp.engines import DEFAULT_ENGINE, get_engine
 from sigapp.engines.base import Engine
 from sigapp.errors import InputError
 from sigapp.flags import Flag
-from sigapp.imaging.document import Source, files_in
+from sigapp.imaging.document import Source, each_source
 from sigapp.imaging.ink import Signature
 from sigapp.imaging.reading import read_signature
 from sigapp.imaging.region import Box, Edit
@@ -203,11 +202,7 @@ def enroll(
     progress: Progress = silent,
 ) -> Writer:
     """Learn a writer from known signatures: files, folders, regions, images or arrays."""
-    # An array is iterable too, but it is one image.
-    several = isinstance(paths, Iterable) and not (isinstance(paths, str) or hasattr(paths, "ndim"))
-    sources: list[Any] = []
-    for source in paths if several else [paths]:  # type: ignore[union-attr]
-        sources += files_in([source]) if isinstance(source, str | os.PathLike) else [source]
+    sources = each_source(paths)
     references = list(in_parallel(read_signature, sources, "Reading references", progress))
     writer = Writer(references, engine, band=band, progress=progress)
     writer.model(progress=progress)

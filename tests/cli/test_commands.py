@@ -141,10 +141,13 @@ def test_upkeep_from_export_to_erasure(run, library, tmp_path, monkeypatch):
 
 
 def test_the_demo_leaves_the_users_library_alone(run, tmp_path):
-    rows = [line for line in run("demo").out.splitlines() if "(synthetic)" in line]
+    queue, whose, alike = run("demo").out.split("\n\n")[1:4]
+    assert "It is meant to be the signature of" in whose
+    assert "Copy or tracing: Q1 and Q4" in alike
+    rows = [line for line in queue.splitlines() if "(synthetic)" in line]
     assert len(rows) == 9
     assert all("support for" in row for row in rows)
-    assert rows[-1].split()[-1] == "copy"
+    assert [row.split()[-1] for row in rows if "  copy  " in row] == ["copy"]
     assert list(tmp_path.iterdir()) == []
 
 

@@ -11,6 +11,7 @@ from sigapp.gui.batch.accounts import AccountsDialog
 from sigapp.gui.batch.queue import QueuePage
 from sigapp.gui.batch.request import MANIFEST_SUFFIXES, Request
 from sigapp.gui.batch.results import Kind, Results
+from sigapp.gui.likeness.compare import CompareDialog
 from sigapp.gui.reporting import save_report
 from sigapp.gui.session import Session
 from sigapp.gui.widgets import basic, files
@@ -23,6 +24,7 @@ from sigapp.progress import Progress
 from sigapp.report.tables import write_table
 from sigapp.words import counted
 from sigapp.workbench import BatchResult
+from sigapp.workbench.comparing import compare_files
 from sigapp.workbench.outputs import RESULTS, check_output
 
 _FILTERS = {
@@ -45,6 +47,8 @@ class BatchWorkspace(Workspace):
         self.resume = action(self, "Res&ume", self._run, "run")
         self._export = action(self, "&Export Table…", self._export_table, "export")
         self._report = action(self, "Save &Report…", self._save_report, "report", "Ctrl+R")
+        self._compare = action(self, "&Compare…", self._compare_scans, "copy")
+        self._compare.setToolTip("Compare questioned signatures with each other")
         self._accounts = action(self, "&Accounts…", self._show_accounts, "writer")
         self._build()
         self.addActions(self.queue.menu_actions())
@@ -95,14 +99,20 @@ class BatchWorkspace(Workspace):
         for page, title in ((self.queue, "Queue"), (self._listing, "Last Batch")):
             page.setContentsMargins(0, 8, 0, 0)
             self.tabs.addTab(page, title)
-        sources = (self._scans, self._folder, self._manifest, self.resume, self._accounts)
+        sources = (self._scans, self._folder, self._manifest, self._compare, self._accounts)
         options = self.every, self.case_number, self.engine
-        tools = row(*(tool_button(one, with_text=True) for one in sources), None, *options)
+        self._resume_button = tool_button(self.resume, with_text=True)
+        buttons = (tool_button(one, with_text=True) for one in sources)
+        tools = row(*buttons, self._resume_button, None, *options, spacing=4)
         self.body.addLayout(tools)
         self.body.addWidget(self.tabs, 1)
 
     def edit_actions(self) -> list[QAction]:
         return [self.queue.undo]
+
+    def _compare_scans(self) -> None:
+        if paths := files.ask_scans(self, "Compare Signatures with Each Other"):
+            CompareDialog(self, self.session.workbench, partial(compare_files, paths)).open()
 
     def _show_accounts(self) -> None:
         AccountsDialog(self, self.session.workbench).open()
@@ -235,6 +245,7 @@ class BatchWorkspace(Workspace):
         filled, busy = bool(self.results.listed), self._running.busy
         self.tabs.setTabEnabled(1, filled or busy)
         self.resume.setEnabled(self._unfinished and not busy)
+        self._resume_button.setVisible(self.resume.isEnabled())
         self._export.setEnabled(filled)
         selected = self.results.selectionModel().hasSelection()
         self._report.setEnabled(selected)

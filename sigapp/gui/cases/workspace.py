@@ -13,6 +13,7 @@ from sigapp.gui.cases.case_page import CasePage
 from sigapp.gui.cases.commands import Commands
 from sigapp.gui.cases.notes import DRAFT
 from sigapp.gui.images import pasted_document
+from sigapp.gui.likeness.compare import CompareDialog
 from sigapp.gui.session import Session
 from sigapp.gui.widgets import basic, files
 from sigapp.gui.widgets.basic import action, button
@@ -70,6 +71,7 @@ class CasesWorkspace(Workspace):
         action(self, "&New Case…", self.new_case, "add", "Ctrl+Shift+N")
         self._add = action(self, "&Add Documents…", self.choose_files, "add")
         self._examine_new = of_case("Examine Ne&w Exhibits", self._examine_all_new, "run")
+        self._compare = of_case("Com&pare Exhibits", self._compare_exhibits, "copy")
         self._renew = of_case("Examine &Stale Items Again", self._examine_stale, "redo")
         self._of_case = (
             of_case("Case &Details…", commands.edit_case, "info"),
@@ -100,7 +102,7 @@ class CasesWorkspace(Workspace):
         self.tiles, self.panel = self.page.tiles, self.page.panel
         for page in (self._blank, self._empty, self.page):
             self._pages.addWidget(page)
-        tools = self._add, self._examine_new, self._renew
+        tools = self._add, self._examine_new, self._renew, self._compare
         self.page.offer(tools, self._of_case, self._of_exhibit, self._of_record)
 
     @property
@@ -219,6 +221,10 @@ class CasesWorkspace(Workspace):
         work = partial(self.session.workbench.revisions.examine_stale, case.id, "")
         self._start(work, self._examined, "Examining again")
 
+    def _compare_exhibits(self, case: Case) -> None:
+        bench = self.session.workbench
+        CompareDialog(self, bench, partial(bench.comparisons.of_case, case.id), case.id).open()
+
     def _examined(self, outcome: tuple[Sequence[Examination], Sequence[str]]) -> None:
         self._tell("Examined", "item", outcome)
         self._announcing = True  # the case is loaded once, when the job has ended
@@ -276,6 +282,7 @@ class CasesWorkspace(Workspace):
         self._examine_new.setToolTip(
             basic.plain_tip(f"Examine each new scan against {writer or 'the chosen writer'}")
         )
+        self._compare.setEnabled(bool(file and file.exhibits))
         self._renew.setEnabled(is_open and bool(file and file.stale))
         self._of_case[1].setText("&Close the Case" if is_open else "Open the &Case Again")
         self._of_exhibit[0].setEnabled(is_open and bool(exhibit and exhibit.scans))

@@ -12,6 +12,7 @@ from sigapp.gui.examine.history_tab import HistoryTab
 from sigapp.gui.examine.pictures import Pictures, prepare
 from sigapp.gui.examine.start_page import StartPage
 from sigapp.gui.images import pad_document, pasted_document
+from sigapp.gui.likeness.identify import IdentifyDialog
 from sigapp.gui.picker.picker import Picker
 from sigapp.gui.picker.selection import Selection
 from sigapp.gui.reporting import save_report
@@ -41,6 +42,7 @@ class ExamineWorkspace(Workspace):
         self._examine = action(self, "&Examine", self.examine, "run", "Ctrl+E")
         self._report = action(self, "Save &Report…", self._report_current, "report", "Ctrl+R")
         self._again = action(self, "Examine &Again", self._start_over)
+        self._identify = action(self, "&Whose Is It?", self._search, "search", "Ctrl+I")
         self._another = action(self, "&Open a Document…", self.choose_files, "open")
         action(self, "Sign on the &Pad…", self._open_pad, "pen")
         self._close = action(self, "&Close Document", self.close_document, "close", "Ctrl+W")
@@ -69,7 +71,8 @@ class ExamineWorkspace(Workspace):
         self.tabs, self._document_page = basic.named(QTabWidget(), "Views"), basic.stack()
         cards = column()
         self._file = basic.ElidedLabel("heading")
-        heading = row(self._file, None, tool_button(self._another), tool_button(self._close))
+        whose = tool_button(self._identify, with_text=True)
+        heading = row(self._file, None, whose, *map(tool_button, (self._another, self._close)))
         self.report_button = basic.button("Save Report…", self._report_current, "report")
         again = basic.button("Examine Again", self._start_over)
         self._closing = holder(row(again, self.report_button))
@@ -179,6 +182,14 @@ class ExamineWorkspace(Workspace):
         self.close_document()
         self._opening.start(lambda _: read(), show, "Opening")
 
+    def _search(self) -> None:
+        def verify(name: str) -> None:
+            self.session.choose_writer(name)
+            self.examine()
+
+        if (document := self.picker.document) and (chosen := self.picker.selection):
+            IdentifyDialog(self, self.session.workbench, document, chosen, verify).open()
+
     def _offer_batch(self, paths: Sequence[Path]) -> None:
         """It asks first, as references dropped here by mistake would be on record for good."""
         question = "Examine takes one document. Examine these as a batch, and record each result?"
@@ -262,6 +273,7 @@ class ExamineWorkspace(Workspace):
         )
         self._closing.setVisible(examined)
         self._again.setEnabled(examined)
+        self._identify.setEnabled(self.picker.selection is not None)
         self._close.setEnabled(document is not None)
         for control in (self._examine, self.request.examine_button):
             control.setEnabled(ready)

@@ -1,4 +1,4 @@
-"""The part of format 2 that holds accounts, the queue and its decisions, and searches."""
+"""The part of format 2 for accounts, the queue and its decisions, searches and comparisons."""
 
 import sqlite3
 
@@ -26,6 +26,9 @@ CREATE TABLE entry_signatures ({_SALTED}, {_ENTRY}, {ABOUT});
 CREATE TABLE decisions (
     {_SALTED}, {_ENTRY}, examination_id INTEGER REFERENCES examinations ON DELETE CASCADE,
     decision TEXT, reason TEXT NOT NULL, in_bulk INTEGER NOT NULL, {_SIGNED});
+CREATE TABLE comparisons (
+    {_SALTED}, case_id INTEGER NOT NULL REFERENCES cases ON DELETE CASCADE, content TEXT NOT NULL,
+    {_SIGNED});
 CREATE TABLE desks (name TEXT PRIMARY KEY, {_ENTRY}, until REAL NOT NULL);
 CREATE TABLE searches (
     {_ID}, {OWNED}, file_hash TEXT NOT NULL, page INTEGER NOT NULL, box TEXT NOT NULL,
@@ -37,6 +40,7 @@ _INDEXED = {
     "entries": ("request", "writer_id", "mandate_id"),
     "entry_signatures": ("entry_id", "examination_id"),
     "decisions": ("entry_id", "examination_id"),
+    "comparisons": ("case_id",),
     "searches": ("writer_id", "file_hash"),
 }
 # An item's columns may name any who signed it, and an account's name its last signatory.
