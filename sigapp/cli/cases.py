@@ -24,7 +24,6 @@ lazy from sigapp.library.records import Exhibit
 lazy from sigapp.report import standing
 lazy from sigapp.report.case_rows import case_file_row, case_row, exhibit_row
 lazy from sigapp.workbench import CaseFile, Workbench
-lazy from sigapp.workbench.cases import Intake
 lazy from sigapp.workbench.new_exhibits import examine_new
 
 CaseArgument = Annotated[str, typer.Argument(metavar="CASE", help="The case's number.")]
@@ -102,7 +101,7 @@ def case(
         if hold is not None:
             bench.cases.set_hold(key, hold, reason, examiner)
         if files:
-            problems += bench.cases.add_documents(key, files, progress=progress).problems
+            problems += bench.cases.add_documents(key, files, progress=progress)[1]
         if examine_stale:
             renewed, failures = bench.revisions.examine_stale(key, examiner, progress)
             problems += failures
@@ -173,7 +172,7 @@ def exhibit(
     nature = None if original is None else "original" if original else "copy"
     particulars = _given(description=description, dated=date, nature=nature)
     particulars |= _given(received_from=received_from, received_on=received)
-    intake = Intake((), ())
+    problems: list[str] = []
     with open_workbench(library) as bench, progress_bar(kernels=False) as progress:
         key = bench.cases.get(case).id
         add, find = bench.cases.add_exhibit, bench.cases.exhibit
@@ -186,17 +185,19 @@ def exhibit(
                 paper.id, reason=reason, examiner=examiner, **changes
             )
         if files:
-            intake = bench.cases.add_documents(key, files, exhibit=paper.id, progress=progress)
-            (paper,) = intake.exhibits or (paper,)
+            added, problems = bench.cases.add_documents(
+                key, files, exhibit=paper.id, progress=progress
+            )
+            (paper,) = added or (paper,)
         if move_to is not None:
             paper = bench.cases.move_exhibit(paper.id, move_to, reason, examiner)
     if as_json:
         say_json(exhibit_row(paper))
     else:
         _say_exhibit(paper)
-    for problem in intake.problems:
+    for problem in problems:
         warn(problem)
-    raise typer.Exit(int(bool(intake.problems)))
+    raise typer.Exit(int(bool(problems)))
 
 
 def _given(**options: str | None) -> dict[str, str]:

@@ -126,7 +126,7 @@ def progress_bar(*, kernels: bool = True) -> Iterator[Progress]:
     """Progress on standard error. With `kernels`, a first run says why it is slow."""
     with ExitStack() as stack:
         if kernels:
-            stack.enter_context(announce_compiling())
+            stack.enter_context(announce_compiling(warn))
         show = stack.enter_context(_bar()) if sys.stderr.isatty() else _occasional_lines()
 
         def report(activity: str, done: int, total: int) -> None:

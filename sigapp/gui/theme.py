@@ -41,9 +41,6 @@ class Colours:
     warning_fill: str
     series: tuple[str, ...]  # for the lines of a plot
 
-    def of_verdict(self, verdict: str) -> str:
-        return {"genuine": self.genuine, "forged": self.forged}.get(verdict, self.inconclusive)
-
 
 LIGHT = Colours(
     window="#f3f4f6",

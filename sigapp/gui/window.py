@@ -47,7 +47,7 @@ class MainWindow(QMainWindow):
         self._scratch: list[TemporaryDirectory[str]] = []
         self._opening = jobs.Job(self)
         self._opening.failed.connect(self.show_error)
-        self._menus = Menus(self)
+        self._menus = Menus(self, self)
         self.activity = label(role="muted")
         self._mode = label(role="warning")
         self.leave_demo_button = button("Leave the Demo", self._leave_demo)

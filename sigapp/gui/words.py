@@ -4,10 +4,14 @@ from datetime import datetime
 from pathlib import PurePath
 
 from sigapp.flags import Flag
-from sigapp.library.records import Finding, Item, Kind
+from sigapp.library.records import Finding, Item, ReferenceKind
 
 ENGINE_TITLES = {"strokes": "Strokes", "radon-hmm": "Radon–HMM", "gmm": "Global features"}
-KIND_TITLES = {"": "Not known", Kind.COLLECTED: "Collected", Kind.REQUESTED: "Requested"}
+KIND_TITLES = {
+    "": "Not known",
+    ReferenceKind.COLLECTED: "Collected",
+    ReferenceKind.REQUESTED: "Requested",
+}
 DATE_HINT = "2019, 2019-04 or 2019-04-30"
 _FLAG_TITLES = {
     Flag.COPY: "Copy",

@@ -16,7 +16,7 @@ from datetime import datetime
 from sigapp.library.columns import now
 from sigapp.library.names import storable
 from sigapp.library.records import LogEntry
-from sigapp.library.rows import Columns, insert, update
+from sigapp.library.rows import Columns, insert, stored_in, update
 
 ERASED = "writer erased"
 _CHAINED = ("number", "time", "actor", "action", "writer_id", "subject", "subject_id", "seal")
@@ -87,9 +87,10 @@ def seal(
 
 
 def entries(db: sqlite3.Connection, limit: int | None) -> list[LogEntry]:
-    """Newest first."""
+    """Newest first. What a migration in memory has added is not among them, as it is not kept."""
     rows = db.execute(
-        "SELECT number, time, actor, action, writer_id, hash FROM log ORDER BY number DESC LIMIT ?",
+        f"SELECT number, time, actor, action, writer_id, hash FROM {stored_in(db)}.log "
+        "ORDER BY number DESC LIMIT ?",
         [limit or -1],
     )
     return [LogEntry(number, datetime.fromisoformat(time), *rest) for number, time, *rest in rows]

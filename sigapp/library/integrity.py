@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from sigapp.errors import InputError
 from sigapp.library import audit, documents
 from sigapp.library.records import Inspection
+from sigapp.library.rows import stored_in
 from sigapp.library.tables import SEALED
 from sigapp.progress import Progress, silent
 
@@ -22,7 +23,8 @@ def inspect(db: sqlite3.Connection, progress: Progress = silent) -> Inspection:
             documents.load(db, sha256, f"document {sha256[:12]}")
         except InputError as error:
             problems.append(str(error))
-    last = db.execute("SELECT number, hash FROM log ORDER BY number DESC LIMIT 1").fetchone()
+    query = f"SELECT number, hash FROM {stored_in(db)}.log ORDER BY number DESC LIMIT 1"
+    last = db.execute(query).fetchone()
     entries, head = last or (0, "")
     return Inspection(tuple(problems), len(hashes), entries, head)
 

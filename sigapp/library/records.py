@@ -34,7 +34,7 @@ class Nature(StrEnum):
     COPY = "copy"
 
 
-class Kind(StrEnum):
+class ReferenceKind(StrEnum):
     """How a reference came about."""
 
     COLLECTED = "collected"  # written in the course of life
@@ -131,7 +131,7 @@ class Reference:
     source: str  # where it came from, in the user's words
     added: datetime
     set_aside: bool
-    kind: str = ""  # a `Kind`, if known
+    kind: str = ""  # a `ReferenceKind`, if known
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from sigapp.errors import InputError
 from sigapp.library import audit
 from sigapp.library.columns import item_columns, now, read_item
 from sigapp.library.names import storable
-from sigapp.library.records import Item, Kind, Reference, WriterRecord
+from sigapp.library.records import Item, Reference, ReferenceKind, WriterRecord
 from sigapp.library.rows import Columns
 
 
@@ -34,8 +34,8 @@ def provenance(
     signed_on: date | str | None = None, source: str | None = None, kind: str | None = None
 ) -> Columns:
     """The columns for whichever is given. An empty text clears one."""
-    if kind not in (None, "", *Kind):
-        raise InputError(f"A reference is {' or '.join(Kind)}.")
+    if kind not in (None, "", *ReferenceKind):
+        raise InputError(f"A reference is {' or '.join(ReferenceKind)}.")
     return {
         **({} if signed_on is None else {"signed_on": parse_date(signed_on)}),
         **({} if source is None else {"source": storable(source)}),

@@ -20,3 +20,9 @@ def update(db: sqlite3.Connection, table: str, row_id: int, values: Columns) -> 
 def ids(db: sqlite3.Connection, query: str, *values: object) -> set[int]:
     """The first column of a query's rows."""
     return {row[0] for row in db.execute(query, values)}
+
+
+def stored_in(db: sqlite3.Connection) -> str:
+    """Which of a connection's databases is the file itself."""
+    attached = {row["name"] for row in db.execute("PRAGMA database_list")}
+    return "file" if "file" in attached else "main"

@@ -27,7 +27,7 @@ from sigapp.library.copying import copy_writer
 from sigapp.library.database import Database
 from sigapp.library.files import new_library
 from sigapp.library.records import WriterKey, WriterRecord
-from sigapp.library.untouched import stored_in
+from sigapp.library.rows import stored_in
 from sigapp.progress import Progress
 from sigapp.words import counted
 

@@ -76,12 +76,6 @@ class Untouched:
         return db
 
 
-def stored_in(db: sqlite3.Connection) -> str:
-    """Which of a connection's databases is the file itself."""
-    attached = {row["name"] for row in db.execute("PRAGMA database_list")}
-    return "file" if "file" in attached else "main"
-
-
 def _copy_records(db: sqlite3.Connection, table: str) -> None:
     if table == "sqlite_sequence":  # comes last, as the other tables' rows add to it
         db.execute("DELETE FROM main.sqlite_sequence")

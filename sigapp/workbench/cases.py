@@ -44,14 +44,6 @@ class CaseFile:
         ]
 
 
-@dataclass(frozen=True)
-class Intake:
-    """What became of some documents that were put into a case."""
-
-    exhibits: tuple[Exhibit, ...]  # those that gained a scan
-    problems: tuple[str, ...]  # a sentence for each file that was left out
-
-
 class Cases:
     """A case is named by its number or its id. Particulars are text, and empty if unknown."""
 
@@ -109,10 +101,11 @@ class Cases:
         *,
         exhibit: str | int = "",
         progress: Progress = silent,
-    ) -> Intake:
+    ) -> tuple[list[Exhibit], list[str]]:
         """Each as a new exhibit, or as a scan of the one with that label or id.
 
-        A file that cannot be used is reported, and the rest go in. An unknown case is opened.
+        Returns the exhibits that gained a scan, and a sentence on each file that was left out. An
+        unknown case is opened.
         """
         added, problems, listed = {}, [], list[Source]()
         for source in sources:
@@ -133,7 +126,7 @@ class Cases:
                 added[paper.id] = paper
             else:
                 problems.append(f"{document.name} is in the case already, as {paper.title}.")
-        return Intake(tuple(added.values()), tuple(problems))
+        return list(added.values()), problems
 
     def add_exhibit(self, case: CaseKey, label: str, **particulars: str) -> Exhibit:
         """A paper that has no scan yet."""

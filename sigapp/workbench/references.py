@@ -15,7 +15,14 @@ from sigapp.errors import InputError
 from sigapp.imaging.region import Box, Edit, Region
 from sigapp.library import audit, documents, examinations, references, reviews, settings, writers
 from sigapp.library.database import Database
-from sigapp.library.records import Examination, Item, Kind, Reference, WriterKey, WriterRecord
+from sigapp.library.records import (
+    Examination,
+    Item,
+    Reference,
+    ReferenceKind,
+    WriterKey,
+    WriterRecord,
+)
 from sigapp.progress import Progress, in_parallel, silent
 from sigapp.verdict.scale import Verdict
 from sigapp.workbench.loader import Conditions, Loader, cache_ink, engine_for, item_of
@@ -84,7 +91,7 @@ class References:
         """Read and train, then store everything or nothing. An unknown name is created.
 
         `every` takes all the signatures on each document, as for a specimen sheet. `signed_on`
-        may be a year or a month, and `kind` is a `Kind`.
+        may be a year or a month, and `kind` is a `ReferenceKind`.
         """
         described, signed_on = references.provenance(signed_on, source, kind), parse_date(signed_on)
         with self._database.reading() as db:
@@ -143,7 +150,7 @@ class References:
             edits=item.edits,
             signed_on=record.signed_on,
             source=f"Questioned in examination {number}, and confirmed by {examiner}",
-            kind=Kind.COLLECTED,
+            kind=ReferenceKind.COLLECTED,
             progress=progress,
         )
         if not enrolment.added:

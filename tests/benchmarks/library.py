@@ -71,8 +71,8 @@ def crowd(path, count, questioned):
         for number in range(1, count):
             writer_id = writers.create(db, f"Writer {number:05} Müller")
             for item in items:
-                references.add(db, writer_id, item, None, "")
-            record = add_examination(db, replace(examined.record, writer_id=writer_id))
+                references.add(db, writer_id, item, {})
+            record = add_examination(db, replace(examined.record, writer_id=writer_id, item_id=0))
             samples = rng.permuted(drawn.samples, axis=0)
             fingerprints.store(db, record.id, replace(drawn, samples=samples))
 

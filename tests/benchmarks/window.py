@@ -5,12 +5,15 @@ python -m tests.benchmarks.window
 It needs a display; `xvfb-run` serves. Everything is synthetic and goes in a scratch folder.
 """
 
+import hashlib
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -21,12 +24,14 @@ from sigapp.demo.pages import letter
 from sigapp.demo.synthetic import SyntheticWriter
 from sigapp.gui import application, jobs, workspaces
 from sigapp.gui.window import MainWindow
-from sigapp.library import writers
+from sigapp.library import cases, documents, examinations, writers
 from sigapp.library.database import Database
+from sigapp.library.records import Filing
 from sigapp.workbench import Workbench
 
 STARTS = 5
 REFERENCES, PAGES, BATCH_ITEMS, WRITERS = 12, 100, 300, 10_000
+CASES, EXHIBITS = 10_000, 500
 TICK_MS = 2
 
 # The real command, stopped once the writer's references are on show.
@@ -120,6 +125,21 @@ def write_inputs(folder: Path) -> None:
     database.close()
 
 
+def fill_cases(window: MainWindow, scan: Path) -> None:
+    """The newest is a large one. Its exhibits are files of their own that share one result."""
+    session = window.view.session
+    record = session.workbench.examinations.examine(session.writer_name, scan).record
+    with closing(Database(session.workbench.path)) as database, database.writing() as db:
+        for number in range(CASES - 1):
+            cases.create(db, {"number": f"2026/{number}", "title": f"Estate of Writer {number}"})
+        for number in range(EXHIBITS):
+            data = scan.read_bytes() + str(number).encode()
+            item = replace(record.item, sha256=hashlib.sha256(data).hexdigest())
+            documents.store(db, item.sha256, data)
+            filing = Filing("Large", f"Q{number}")
+            examinations.add(db, replace(record, item=item, filing=filing, item_id=0))
+
+
 def time_stalls(folder: Path) -> None:
     window = MainWindow(Workbench(folder / "library.sigapp"))
     window.show()
@@ -132,13 +152,18 @@ def time_stalls(folder: Path) -> None:
     print(f"{'Longest stall':38} {'lasted':>9} {'wall':>11} {'UI thread':>11} {'process':>11}")
     watch("warming up", partial(application.start_warm_up, window))
     watch(f"enrolling {REFERENCES} scans", partial(bring, "Enroll", [folder / "known"]))
-    for name in list(workspaces.ALL)[1:]:
+    for name in list(workspaces.ALL)[2:]:
         watch(f"building {name}, once", partial(view.go_to, name))
     watch(f"opening a {PAGES}-page PDF", partial(bring, "Examine", [folder / "long.pdf"]))
     watch("examining, with every engine", lambda: view.workspace.examine())
     batch = questioned * (BATCH_ITEMS // len(questioned))
     watch(f"a batch of {len(batch)}", partial(bring, "Batch", batch))
     watch(f"searching {WRITERS:,} writers", partial(view.sidebar.search.setText, "writer"))
+    fill_cases(window, questioned[0])
+    watch(f"{CASES:,} cases, one of {EXHIBITS} exhibits", partial(view.go_to, "Cases"))
+    bar = view.workspace.tiles.verticalScrollBar()
+    watch("scrolling to its last exhibit", lambda: bar.setValue(bar.maximum()))
+    watch("searching the cases", partial(view.workspace.list.search.setText, "estate"))
     if errors := [
         part.banner.text() for part in (view, *view.built.values()) if part.banner.text()
     ]:

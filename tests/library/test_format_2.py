@@ -63,6 +63,19 @@ def test_every_examination_and_every_hash_stands(old, tmp_path):
         assert bench.check().problems == ()
 
 
+def test_a_backup_of_it_is_read_with_the_hash_that_it_was_given(old):
+    with closing(sqlite3.connect(old)) as db:
+        db.execute("PRAGMA journal_mode = DELETE")
+    ((head,),) = rows(old, "SELECT hash FROM log ORDER BY number DESC LIMIT 1")
+    with Workbench(old) as bench:
+        assert (bench.check().head, bench.log(1)[0].hash, len(bench.cases.search())) == (
+            head,
+            head,
+            2,
+        )
+    assert rows(old, "PRAGMA user_version") == [(1,)]
+
+
 def test_a_rescan_that_it_took_for_a_copy_is_cleared_by_examining_it_again(old):
     with Workbench(old) as bench:
         assert Flag.COPY in bench.examinations.get(3).finding.flags

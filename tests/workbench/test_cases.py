@@ -45,15 +45,15 @@ def test_labels_make_records_that_can_be_found(bench, examine, tmp_path):
 def test_documents_go_in_though_some_are_bad(bench, tmp_path):
     good, bad = scan(tmp_path, 0, 4), tmp_path / "torn.png"
     bad.write_bytes(good.read_bytes()[:900])
-    intake = bench.cases.add_documents("7", [bad, good, tmp_path / "absent.png", good])
-    assert [one.title for one in intake.exhibits] == [good.name]
-    assert len(intake.problems) == 3
-    exhibit = bench.cases.change_exhibit(intake.exhibits[0].id, label="Q1", dated="2019-4")
+    added, problems = bench.cases.add_documents("7", [bad, good, tmp_path / "absent.png", good])
+    assert [one.title for one in added] == [good.name]
+    assert len(problems) == 3
+    exhibit = bench.cases.change_exhibit(added[0].id, label="Q1", dated="2019-4")
     assert bench.examinations.examine(ANA, good, filing=Filing("7")).record.filing.exhibit == "Q1"
     assert bench.examinations.reopen(1).result.signature.signed_on == exhibit.dated == "2019-04"
     with pytest.raises(InputError, match="has been examined"):
         bench.cases.remove_exhibit(exhibit.id, "A slip")
-    (stray,) = bench.cases.add_documents("7", [scan(tmp_path, 0, 5)]).exhibits
+    (stray,), _ = bench.cases.add_documents("7", [scan(tmp_path, 0, 5)])
     bench.cases.remove_exhibit(stray.id, "A slip")
     assert (bench.check().problems, bench.check().documents) == ((), 9)
 

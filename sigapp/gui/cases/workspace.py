@@ -196,10 +196,7 @@ class CasesWorkspace(Workspace):
             return
 
         def add(progress: Progress) -> tuple[Sequence[Exhibit], Sequence[str]]:
-            added = self._cases.add_documents(
-                case_id, sources(), exhibit=exhibit, progress=progress
-            )
-            return added.exhibits, added.problems
+            return self._cases.add_documents(case_id, sources(), exhibit=exhibit, progress=progress)
 
         def done(outcome: tuple[Sequence[Exhibit], Sequence[str]]) -> None:
             self.page.wanted_exhibit = next((one.id for one in outcome[0]), None)

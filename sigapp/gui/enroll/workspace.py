@@ -23,7 +23,7 @@ from sigapp.gui.workspace import Workspace
 from sigapp.gui.writer_commands import ask_new_writer
 from sigapp.imaging.document import Document, open_document
 from sigapp.imaging.region import Edit, Region
-from sigapp.library.records import Kind
+from sigapp.library.records import ReferenceKind
 from sigapp.progress import Progress
 from sigapp.words import counted
 from sigapp.workbench import Enrolment, Gallery
@@ -112,7 +112,9 @@ class EnrollWorkspace(Workspace):
                 ]
 
             # The date tells the safeguards that these were signed in one sitting.
-            store = partial(self._store, writer, signed_on=date.today(), kind=Kind.REQUESTED)
+            store = partial(
+                self._store, writer, signed_on=date.today(), kind=ReferenceKind.REQUESTED
+            )
             self._enrolling.start(whole_pads, store, "Reading")
 
         self._with_writer(
