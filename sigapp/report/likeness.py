@@ -11,6 +11,7 @@ CAVEAT = (
     "This shows likeness, not a common hand: a good imitation is like its model, and one person "
     "may sign in two ways."
 )
+SCALE = "Likeness runs from 0 to 100, and groups form above about 50."
 _LARGEST_MATRIX = 12
 
 
@@ -53,5 +54,6 @@ def likeness_blocks(
             ]
             for number, one in zip(numbers, order, strict=True)
         ]
-        yield Table(("Likeness, 0 to 100", *numbers), rows, (5, *[1] * len(order)))
+        yield Text(SCALE, "lead-in")
+        yield Table(("Likeness", *numbers), rows, (5, *[1] * len(order)))
     yield Text(f"Compared by {kept.pipeline}.", "small")

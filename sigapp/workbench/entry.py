@@ -66,6 +66,8 @@ class Entry:
     def warnings(self) -> list[str]:
         """What a clerk should know besides the result."""
         found = [f"It is the very same signature as item {self.repeats}."] if self.repeats else []
+        for number, _ in (copy for one in self.examinations for copy in one.later_copies):
+            found.append(f"Examination {number} bears the same signature: either may be the copy.")
         if len(self.amount.readings) > 1:
             found.append("The amount could be {} or {}.".format(*self.amount.readings))
         elif self.amount.text and not self.amount.readings:
@@ -138,4 +140,4 @@ def load_entries(db: sqlite3.Connection, entry_ids: Iterable[int]) -> list[Entry
 
 def _is_doubtful(record: Examination) -> bool:
     verdicts = {record.finding.verdict, *(one.verdict for one in record.standing_opinions)}
-    return verdicts != {Verdict.GENUINE} or bool(record.finding.flags)
+    return verdicts != {Verdict.GENUINE} or bool(record.finding.flags or record.later_copies)

@@ -31,7 +31,7 @@ _SUREST = 12.0  # log odds; beyond it, one pair would outvote a group's others
 class Alike:
     groups: list[list[int]]  # largest first; every index is in one
     copies: list[tuple[int, int]]  # one is a copy or a tracing of the other
-    likeness: Floats = field(repr=False)  # of each pair, from 0 to 1
+    likeness: Floats = field(repr=False)  # of each pair, from 0 to 1; no probability
     signatures: Sequence[Signature] = field(repr=False)
 
     def onto(self, one: int, other: int) -> Floats:
@@ -66,7 +66,7 @@ def compare_signatures(signatures: Sequence[Signature], progress: Progress = sil
     copies = find_copies(inks, progress)
     for one, other in (*copies, *((index, index) for index in range(len(inks)))):
         odds[one, other] = odds[other, one] = np.inf
-    likeness = (1 + np.tanh(odds / 2)) / 2
+    likeness = (1 + np.tanh((odds - thresholds.together) / _SUREST)) / 2
     return Alike(grouped(odds, thresholds.together), copies, likeness, tuple(signatures))
 
 

@@ -3,6 +3,7 @@ import json
 from dataclasses import replace
 
 import pytest
+from PIL import Image
 
 from sigapp import InputError
 from sigapp.demo.pages import letter
@@ -126,6 +127,13 @@ def test_only_plain_items_under_the_limit_are_accepted_together(bench, run, tmp_
     assert (paid.amount.text, paid.decision.in_bulk) == ("€1.250,00", True)
     bench.references.set_aside(ANA, 2)
     assert bench.queue.acceptable("$2000") == []
+
+
+def test_neither_of_two_copies_is_accepted_whichever_came_first(bench, run, tmp_path):
+    with Image.open(scan(tmp_path, 0, 20, name="a.png")) as image:
+        image.save(tmp_path / "b.tif")
+    run(("a.png", ANA, "5"), ("b.tif", ANA, "5"))
+    assert bench.queue.acceptable("100") == []
 
 
 def test_an_unreadable_item_waits_until_it_has_a_result_or_a_decision(bench, run, tmp_path):

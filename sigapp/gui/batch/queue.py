@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
@@ -45,7 +45,7 @@ class QueuePage(QWidget):
         self.keys = DecisionKeys(self, self._decide, self._edit_reasons)
         self.undo = action(self, "&Undo Decision", self._undo, "undo", "Ctrl+Z")
         self._open = action(self, "Open in E&xamine", self._open_current, "eye")
-        self._accept = action(self, "Accept &Together…", self._accept_together, "tick")
+        self._accept = action(self, "Accept &Together…", self._accept_together, "genuine")
         self._export = action(self, "Export &Decisions…", self._export_decisions, "export")
         self._build(invitation)
         self._timer = QTimer(self, interval=_LOOK_MS)
@@ -62,8 +62,9 @@ class QueuePage(QWidget):
         self.view.addItems(_VIEWS)
         self.counts = basic.ElidedLabel("muted")
         self.table = Table("Queue", {"Amount": 112, "Writer or account": 100})
+        self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.desk = Desk()
-        self._clear = EmptyState("tick", "", "")
+        self._clear = EmptyState("queue", "", "")
         extras = (tool_button(one, with_text=True) for one in (self.undo, self._open))
         desk = column(self.desk, row(self.keys, None, *extras))
         desk.setStretch(0, 1)
@@ -72,7 +73,7 @@ class QueuePage(QWidget):
         outputs = (tool_button(one, with_text=True) for one in (self._accept, self._export))
         heading = row(self.view, self.counts, *outputs)
         heading.setStretch(1, 1)
-        body = column(heading, basic.splitter("queue", (self.table, 250), (self._right, 860)))
+        body = column(heading, basic.splitter("queue", (self.table, 280), (self._right, 830)))
         body.setStretch(1, 1)
         self._pages = basic.stack(holder(body), invitation)
         self.setLayout(column(self._pages))

@@ -17,7 +17,7 @@ from sigapp.gui.widgets.dialog import Dialog
 from sigapp.gui.widgets.image_view import ImageView, PictureItem
 from sigapp.gui.widgets.table import Table
 from sigapp.progress import Progress
-from sigapp.report.likeness import CAVEAT
+from sigapp.report.likeness import CAVEAT, SCALE
 from sigapp.words import counted
 from sigapp.workbench import Workbench
 from sigapp.workbench.comparing import Survey
@@ -91,12 +91,12 @@ class CompareDialog(Dialog):
         self.matrix.setTabKeyNavigation(False)
         self.matrix.verticalHeader().setMaximumWidth(260)
         for header, size in (
-            (self.matrix.horizontalHeader(), 44),
+            (self.matrix.horizontalHeader(), 52),
             (self.matrix.verticalHeader(), 26),
         ):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setDefaultSectionSize(size)
-        self.copies = Table("Copies", {"Copy or tracing": 190, "Of or by": 120})
+        self.copies = Table("Copies", {"Copy or tracing: one": 190, "And the other": 120})
         self.overlay = ImageView("Overlay", "Choose a pair to lay one over the other.", paper=True)
         self._in_report = QCheckBox("Put this comparison into the case's report")
         self._in_report.hide()
@@ -121,7 +121,7 @@ class CompareDialog(Dialog):
         groups, copies = sum(len(one) > 1 for one in survey.alike.groups), survey.alike.copies
         self._summary.setText(
             f"{counted(len(survey.titles), 'signature')}, {counted(groups, 'group')}, "
-            f"{counted(len(copies), 'pair')} of copies. Likeness runs from 0 to 100."
+            f"{counted(len(copies), 'pair')} of copies. {SCALE}"
         )
         if survey.problems:
             self.banner.show_error("\n".join(survey.problems[:5]))
