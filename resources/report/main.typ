@@ -71,7 +71,7 @@
   Pictures: it => grid(
     columns: (1fr,) * it.columns, column-gutter: 5mm, row-gutter: 4mm, align: bottom,
     ..it.pictures.map(one => grid.cell(breakable: false, {
-      block(stroke: 0.4pt + rule, outset: 0.4pt, below: 4pt, drawn(one))
+      block(stroke: 0.4pt + rule, inset: 0.6pt, below: 4pt, drawn(one))
       small(one.caption)
     })),
   ),

@@ -14,6 +14,8 @@ _KEYS = {
         "Ctrl+V": "Paste a picture or files",
         "Ctrl+N": "New writer",
         "Ctrl+F": "Search the writers",
+        "F9": "Show or hide the writers",
+        "Ctrl+Tab": "Next tab",
         "Ctrl+R": "Save the report",
         "+ - 0": "Zoom a picture; fit it",
         "Arrows": "Pan a picture",
@@ -35,6 +37,9 @@ _KEYS = {
         "N, P": "Next; previous reference",
         "K": "Blink",
         "M": "Ruler",
+        "Space, arrows, Space": "Draw on a scan",
+        "PgUp, PgDown": "Another scan to draw on",
+        "[, ]": "Previous; next retina",
         "Enter": "Open from Batch or History",
     },
     "In the queue": {

@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from sigapp.gui.jobs import explain
+lazy from sigapp.gui.pictures import Pictures
 lazy from sigapp.imaging.ink import Signature
 lazy from sigapp.library.audit import login_name
 lazy from sigapp.library.records import Examination, Laboratory, Settings
@@ -23,6 +24,7 @@ class Subject:
 
     signature: Signature
     writer: Writer
+    pictures: Pictures
 
 
 class Session(QObject):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from PySide6.QtCore import QMargins
 from PySide6.QtGui import QAction, QImage, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
@@ -18,7 +19,7 @@ class Workspace(QWidget):
     QSplitter in it that has an object name.
     """
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, *, margins: bool = True) -> None:
         super().__init__()
         self.session = session
         self.banner = Banner()
@@ -26,7 +27,7 @@ class Workspace(QWidget):
         self.body = QVBoxLayout()
         self._stale = True
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(14, 12, 14, 12)
+        layout.setContentsMargins(QMargins(14, 10, 14, 10) if margins else QMargins())
         layout.setSpacing(10)
         layout.addWidget(self.banner)
         layout.addLayout(self.body, 1)

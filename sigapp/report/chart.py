@@ -11,8 +11,12 @@ from sigapp.report.matter import listed, signature_name
 from sigapp.report.plates import Plate
 from sigapp.report.standing import place_of
 
-_MOST_IN_ONE_COLUMN, _MOST_ROWS = 3, 4
-_ROOM, _BENEATH = 205.0, 14.0  # mm: of a page for the pictures, and for each one's bar and caption
+_MOST_IN_ONE_COLUMN, _MOST_ROWS = 3, 3
+_MOST_NAMED = 6
+_ROOM, _BENEATH = (
+    215.0,
+    22.0,
+)  # mm: of a page for the pictures, and for each one's labels and caption
 
 
 def chart_printout(
@@ -45,6 +49,7 @@ def chart(
     every = [shown(QUESTIONED, f"Questioned: {signature_name(record)}{dated}")]
     every += [shown(one.number, caption_of(one)) for one in references if sheet.charts(one.number)]
     columns = 1 if len(every) <= _MOST_IN_ONE_COLUMN else 2
+    # One page if that leaves the pictures large enough; otherwise several.
     rows_on_page = min(math.ceil(len(every) / columns), _MOST_ROWS)
     grid, scale = at_one_scale(every, columns, _ROOM / rows_on_page - _BENEATH)
     blocks: list[Block] = [grid, Text(scale, "small")]
@@ -55,7 +60,15 @@ def chart(
 
 
 def shown_on(mark: Mark, sheet: Worksheet) -> str:
-    return listed([str(one or "Questioned") for one in sorted(mark.places) if sheet.charts(one)])
+    names = [str(one or "Questioned") for one in sorted(mark.places) if sheet.charts(one)]
+    if len(names) > _MOST_NAMED:
+        return listed(
+            [
+                *names[:1] * (QUESTIONED in mark.places),
+                f"{len(names) - (QUESTIONED in mark.places)} references",
+            ]
+        )
+    return listed(names)
 
 
 def caption_of(reference: Reference) -> str:

@@ -4,6 +4,7 @@ import io
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from statistics import median
 
 import numpy as np
@@ -19,7 +20,7 @@ MARK_COLOUR = "#c8102e"
 
 _DENSITY = 9.0, 12.0  # least and most pixels to a millimetre of paper
 _STRIP = 5.0  # mm beneath a picture, so that the scale bar covers nothing
-_BADGE = 2.3  # mm
+_BADGE = 2.1  # mm
 _MOST_ENLARGED = 3.0
 _TALLEST = 85.0  # mm
 _SCANNED_ALIKE = 2.5  # widths within this ratio suggest one resolution
@@ -53,15 +54,16 @@ def figure(
     density = min(max(columns / width, _DENSITY[0] if marks or dpi else 0), _DENSITY[1])
     zoom = width * density / columns
     size = max(round(columns * zoom), 1), max(round(rows * zoom), 1)
-    strip = round(_STRIP * density) if dpi else 0
-    image = Image.new(
-        "RGB" if marks or pixels.ndim == 3 else "L", (size[0], size[1] + strip), "white"
-    )
-    image.paste(Image.fromarray(pixels).resize(size, Image.Resampling.LANCZOS))
+    band = round(2.2 * _BADGE * density) if marks else 0  # above and below, for their labels
+    bottom, strip = size[1] + 2 * band, round(_STRIP * density) if dpi else 0
+    mode = "RGB" if marks or pixels.ndim == 3 else "L"
+    image = Image.new(mode, (size[0], bottom + strip), "white")
+    image.paste(Image.fromarray(pixels).resize(size, Image.Resampling.LANCZOS), (0, band))
     if marks:
-        _draw_marks(image, [(text, shape, at * zoom) for text, shape, at in marks], density)
+        moved = [(text, shape, at * zoom + (0, band)) for text, shape, at in marks]
+        _draw_marks(image, bottom, moved, density)
     if dpi:
-        _draw_scale_bar(image, size[1], dpi * zoom / MM_PER_INCH, density)
+        _draw_scale_bar(image, bottom, dpi * zoom / MM_PER_INCH, density)
     # JPEG, as typst would hold any other kind decoded until the last page is done.
     image.save(buffer := io.BytesIO(), "JPEG", quality=90, subsampling=0)
     return Picture(buffer.getvalue(), width, width * image.height / image.width, caption)
@@ -107,14 +109,26 @@ def at_one_scale(
     return Pictures(pictures, columns), sentence
 
 
-def badge_place(shape: Shape, points: Floats, radius: float) -> Floats:
-    """A mark's number goes at an arrow's tail, or just outside a circle."""
-    if shape == Shape.LINE:
-        return np.asarray(points[1] + (0, 2 * radius))
-    if shape == Shape.ARROW:
-        return np.asarray(points[0])
-    outwards = points[1] - points[0]
-    return np.asarray(points[1] + radius * outwards / max(np.hypot(*outwards), 1e-9))
+def badges(
+    marks: Sequence[tuple[Shape, Floats]], size: Sequence[float], radius: float
+) -> list[Floats]:
+    """For each mark, the centre of its label, and the point that a line from there leads to.
+
+    An arrow's label is at its tail. The others go to the picture's edge, clear of the writing.
+    """
+    placed: list[Floats] = []
+    for shape, (first, second) in marks:
+        touch = at = first
+        if shape != Shape.ARROW:
+            target = first if shape == Shape.CIRCLE else (first + second) / 2
+            y = radius if target[1] < size[1] / 2 else size[1] - radius
+            nudged = (target[0] + 2.2 * radius * n for step in count() for n in (step, -step))
+            x = next(x for x in nudged if all(math.dist((x, y), o[0]) > 2 * radius for o in placed))
+            at = np.array([x, y])
+            reach = math.dist(first, second) * (shape == Shape.CIRCLE)
+            touch = target + (at - target) * min(reach / max(math.dist(at, target), 1e-9), 1)
+        placed.append(np.array([np.clip(at, radius, np.subtract(size, radius)), touch]))
+    return placed
 
 
 def arrow_head(points: Floats, length: float) -> Floats:
@@ -125,26 +139,27 @@ def arrow_head(points: Floats, length: float) -> Floats:
 
 
 def _draw_marks(
-    image: Image.Image, marks: Sequence[tuple[str, Shape, Floats]], density: float
+    image: Image.Image, height: int, marks: Sequence[tuple[str, Shape, Floats]], density: float
 ) -> None:
     """At twice the size, as Pillow draws no soft edges."""
-    layer = Image.new("RGBA", (2 * image.width, 2 * image.height))
+    layer = Image.new("RGBA", (2 * image.width, 2 * height))
     draw, mm = ImageDraw.Draw(layer), 2 * density
-    line, badge, font = round(0.35 * mm), _BADGE * mm, ImageFont.load_default(3.1 * mm)
-    for text, shape, points in marks:
+    line, badge, font = round(0.3 * mm), _BADGE * mm, ImageFont.load_default(2.9 * mm)
+    labels = badges([(shape, 2 * at) for _, shape, at in marks], layer.size, badge)
+    for (text, shape, points), (centre, touch) in zip(
+        marks, (one.tolist() for one in labels), strict=True
+    ):
         first, second = (at := 2 * points).tolist()
         if shape == Shape.CIRCLE:
             draw.circle(first, math.dist(first, second), outline=MARK_COLOUR, width=line)
         else:
             draw.line([*first, *second], MARK_COLOUR, line)
             draw.polygon(arrow_head(at, 2.5 * mm).ravel().tolist(), MARK_COLOUR)
-        centre = np.clip(
-            badge_place(shape, at, badge), badge, np.subtract(layer.size, badge)
-        ).tolist()
+        draw.line([*centre, *touch], MARK_COLOUR, line // 2)
         draw.circle(centre, badge, MARK_COLOUR, "white", round(0.2 * mm))
         draw.text(centre, text, "white", font, "mm", stroke_width=0.04 * mm)
     layer = layer.reduce(2)
-    image.paste(layer, mask=layer)
+    image.paste(layer, (0, 0), layer)
 
 
 def _draw_scale_bar(image: Image.Image, top: int, pixels_per_mm: float, density: float) -> None:

@@ -88,7 +88,7 @@ def _conclusion(record: Examination) -> Cell:
     if {opinion.verdict, machine} == {Verdict.GENUINE, Verdict.FORGED}:
         remarks.append("The computer comparison points the other way; see section 4.")
     elif opinion.verdict == machine != Verdict.INCONCLUSIVE:
-        remarks.append("The computer comparison points the same way.")
+        remarks.append("The computer comparison supports the conclusion.")
     return opinion.statement(record.writer), " ".join(filter(None, remarks))
 
 

@@ -14,7 +14,7 @@ from sigapp.library.worksheets import Measurement, Points, Quantity, Reading
 from sigapp.report.plates import Plate
 
 _STRAY = 0.1  # per cent of the ink at each side, so that a speck is not measured
-_LEANS = np.arange(30.0, 150.5, 1.0)  # degrees at which a stroke counts as upright
+_UPRIGHT = 60  # degrees that a stroke may lean and still count towards the slant
 
 
 def reading(quantity: Quantity, points: Points, plate: Plate) -> Reading:
@@ -80,7 +80,7 @@ def _readings(ink: Ink, plate: Plate) -> dict[tuple[str, Quantity], Reading]:
         ("Rise of the long axis", Quantity.ANGLE): read(
             Quantity.ANGLE, centre + ends * axis * (right - left)
         ),
-        ("Slant of upright strokes", Quantity.ANGLE): read(
+        ("Mean slant", Quantity.ANGLE): read(
             Quantity.ANGLE, centre + ends * upright * (bottom - top + 4)
         ),
         ("Mean stroke width", Quantity.LENGTH): pen,
@@ -88,10 +88,9 @@ def _readings(ink: Ink, plate: Plate) -> dict[tuple[str, Quantity], Reading]:
 
 
 def _slant(ink: Ink) -> float:
-    """The direction that most of the upright strokes' edges share."""
+    """The mean direction of the strokes' edges, without those that run along the line."""
     smooth = cv2.GaussianBlur(ink.density.astype(np.float32), (0, 0), max(ink.pen_width / 2, 1.5))
     down, across = np.gradient(smooth)
-    directions = np.degrees(np.arctan2(across, down)) % 180
-    votes = np.bincount(directions.round().astype(int).ravel(), np.hypot(across, down).ravel(), 181)
-    nearness = np.exp(-0.5 * ((_LEANS[:, None] - np.arange(181)) / 8) ** 2)
-    return float(_LEANS[(nearness @ votes).argmax()])
+    leans = np.degrees(np.arctan2(across, down)) % 180 - 90
+    weights = np.hypot(across, down) ** 2 * (np.abs(leans) < _UPRIGHT) + 1e-12
+    return 90 + float(np.average(leans, weights=weights))

@@ -12,13 +12,13 @@ from tests.gui.driver import LEFT, wait_until
 def retinas(user, scans):
     user.examine(scans / "genuine.png")
     user.press("Ctrl+3")
-    user.settle()
-    return user.workspace
+    user.click_tab("Radon")
+    return user.workspace.page
 
 
 def click_retina(retinas, number):
     view = retinas.zoning
-    QTest.mouseClick(view.viewport(), LEFT, pos=view.mapFromScene(view.mark_at(number)))
+    QTest.mouseClick(view.viewport(), LEFT, pos=view.mapFromScene(view.centre_of(number)))
 
 
 def test_a_click_shows_that_retinas_evidence(user, retinas, tmp_path):
@@ -30,6 +30,10 @@ def test_a_click_shows_that_retinas_evidence(user, retinas, tmp_path):
     final = sinograms(evidence.zoning, 8).final
     np.testing.assert_array_equal(detail.final.picture.image, final.T)
     np.testing.assert_array_equal(detail.path.curve.getData()[1], evidence.paths[8])
+    first = detail.known.picture.image
+    user.pick("Beside", f"Reference {2 if detail.reference.currentIndex() == 0 else 1}")
+    assert detail.known.picture.image.shape == first.shape
+    assert not np.array_equal(detail.known.picture.image, first)
     # What is drawn as the difference is what was scored.
     cost = (detail.difference.picture.image**2).sum(axis=0).mean()
     assert evidence.model.z_scores(cost)[8] == pytest.approx(evidence.z_scores[8], abs=1e-3)
@@ -44,7 +48,7 @@ def test_a_click_shows_that_retinas_evidence(user, retinas, tmp_path):
 
     with user.answering(tmp_path / "view.png"):
         user.click("Export as Picture")
-    assert QImage(str(tmp_path / "view.png")).width() == 2 * retinas.views.width()
+    assert QImage(str(tmp_path / "view.png")).width() == 2 * retinas.width()
 
 
 def test_a_preview_redraws_at_once_and_leaves_the_model_alone(user, retinas):
@@ -77,7 +81,7 @@ def test_blind_mode_hides_the_votes(user, scans):
     user.examine(scans / "genuine.png")
     user.press("Ctrl+3")
     assert "Hidden in blind mode" in user.text()
-    assert user.workspace.evidence is None
+    assert user.workspace.page is None
 
 
 def test_too_few_references_are_explained(user, scans):
@@ -87,5 +91,5 @@ def test_too_few_references_are_explained(user, scans):
     user.session.choose_writer("Cy")
     user.examine(scans / "stranger.png")
     user.press("Ctrl+3")
-    user.settle()
+    user.click_tab("Radon")
     assert "needs at least 3" in user.text()

@@ -71,7 +71,7 @@ def test_the_programs_own_measurements_are_those_of_the_drawing():
     values = {one.name: one.readings[0].value for one in taken}
     assert values["Overall width"] == pytest.approx(60.5, abs=0.6)
     assert values["Overall height"] == pytest.approx(17.8, abs=0.4)
-    assert values["Slant of upright strokes"] == pytest.approx(60, abs=1)
+    assert values["Mean slant"] == pytest.approx(60, abs=1)
     assert values["Mean stroke width"] == pytest.approx(ink.mask.sum() / 11 / 2000, rel=0.08)
 
 

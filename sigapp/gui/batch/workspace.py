@@ -103,7 +103,8 @@ class BatchWorkspace(Workspace):
         options = self.every, self.case_number, self.engine
         self._resume_button = tool_button(self.resume, with_text=True)
         buttons = (tool_button(one, with_text=True) for one in sources)
-        tools = row(*buttons, self._resume_button, None, *options, spacing=4)
+        tools = row(*buttons, self._resume_button, None, spacing=4)
+        self.tabs.setCornerWidget(holder(row(*options)))
         self.body.addLayout(tools)
         self.body.addWidget(self.tabs, 1)
 

@@ -44,6 +44,7 @@ class CasePage(QWidget):
         self._split = basic.splitter(
             "exhibits", (self.tiles, 320), (self.panel, 190), vertical=True
         )
+        self._split.setStretchFactor(1, 1)
         self._exhibits = basic.stack(self._none, self._split)
         self.notes, self._changes = Notes(session, save_notes), Table("Changes", _CHANGE_COLUMNS)
         self.reports = ReportsTab(session)

@@ -5,9 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from sigapp.gui.cases.forms import REASON, Field, Form, case_fields, changed, exhibit_fields
+from sigapp.gui.cases.forms import REASON, case_fields, changed, exhibit_fields
 from sigapp.gui.erasing import confirm_erasure
 from sigapp.gui.session import Session
+from sigapp.gui.widgets.form import Field, Form
 from sigapp.library.records import Case, Erasure, Examination, Exhibit, Filing
 
 

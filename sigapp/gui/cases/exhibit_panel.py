@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from sigapp.gui.session import Session
-from sigapp.gui.widgets.basic import ElidedLabel, column, label, row
+from sigapp.gui.widgets.basic import ElidedLabel, column, label, row, say
 from sigapp.gui.widgets.table import Table, cell, finding_cell
 from sigapp.gui.words import local_time
 from sigapp.library.records import Examination, Exhibit
@@ -12,7 +12,7 @@ from sigapp.report import standing
 from sigapp.words import counted
 from sigapp.workbench import CaseFile
 
-_COLUMNS = {"No.": 48, "Writer": 130, "Result": 330, "Standing": 70, "Opinions": 90}
+_COLUMNS = {"No.": 48, "Writer": 130, "Result": 330, "Standing": 70}
 
 
 class ExhibitPanel(QWidget):
@@ -24,12 +24,17 @@ class ExhibitPanel(QWidget):
         self._session = session
         self._records: list[Examination] = []
         self._remarks_on: dict[int, list[str]] = {}
+        self._opinions_on: dict[int, str] = {}
+        self._opinions = label(wrap=True)
         self._title, self._particulars = ElidedLabel("heading"), ElidedLabel("muted")
         self._remarks = label(role="warning", wrap=True)
         self.table = Table("Examinations of the exhibit", _COLUMNS)
         self.table.selectionModel().currentChanged.connect(self._record_chosen)
+        self.table.setMinimumHeight(60)
         self.heading = row(self._title, None)
-        layout = column(self.heading, self._particulars, self.table, self._remarks, spacing=4)
+        layout = column(
+            self.heading, self._particulars, self.table, self._opinions, self._remarks, spacing=4
+        )
         layout.setStretch(2, 1)
         self.setLayout(layout)
 
@@ -62,21 +67,22 @@ class ExhibitPanel(QWidget):
         result = (
             "Hidden until you record your opinion" if kept_back else finding_cell(record.finding)
         )
-        opinions = "" if kept_back else "; ".join(standing.opinions_on(record))
+        opinions = [] if kept_back else standing.opinions_on(record)
         self.table.add(
             [
                 cell(str(record.id), tip=local_time(record.made)),
                 record.writer,
                 result,
                 state,
-                opinions,
             ]
         )
+        self._opinions_on[record.id] = " · ".join(opinions)
         remarks = [f"{stale.wording} this result was reached."] if stale else []
         self._remarks_on[record.id] = remarks + ([] if kept_back else standing.since(record))
 
     def _record_chosen(self) -> None:
         remarks = self._remarks_on.get(self.record.id, []) if self.record else []
+        say(self._opinions, self._opinions_on[self.record.id] if self.record else "")
         self._remarks.setText("\n".join(remarks[:3]))
         self._remarks.setVisible(bool(remarks))
         self.record_changed.emit()

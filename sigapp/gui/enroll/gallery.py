@@ -30,8 +30,7 @@ class GalleryView(QWidget):
         self._notes = label(role="warning", wrap=True)
         self._title = label(role="heading")
         self._preview = ImageView("Reference", paper=True)
-        self._preview.setMinimumHeight(120)
-        self._preview.setMaximumHeight(220)
+        self._preview.setFixedHeight(170)
         self.details = label(role="muted", wrap=True)
         side = column(
             card(self.count, self.support, self._notes),

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from PIL import Image
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QWidget
 
 from sigapp.gui.examine.marking_tab import MarkingTab
 from sigapp.gui.examine.notebook import Notebook
@@ -171,8 +171,8 @@ def _preview(parent: QWidget, notebook: Notebook) -> None:
             dialog.run(write, lambda _: session.announced.emit(f"The chart is saved as {path}."))
 
     notebook.flush()
-    dialog.offer("Export as PNG…", partial(export, "png"))
-    dialog.accept_button.setProperty("role", "")
+    as_png = button("Export as PNG…", partial(export, "png"))
+    dialog.buttons.addButton(as_png, QDialogButtonBox.ButtonRole.ActionRole)
     dialog.offer("Export as PDF…", partial(export, "pdf"))
     dialog.job.start(draw, view.show_image, "Drawing the chart")
     dialog.open()

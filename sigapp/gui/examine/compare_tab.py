@@ -6,10 +6,10 @@ from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QActionGroup, QTransform
 from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
-from sigapp.gui.examine.pictures import Pictures, missing_strokes, original_of
 from sigapp.gui.examine.ruler import RulerView
 from sigapp.gui.images import Picture, to_qtransform
 from sigapp.gui.jobs import Job
+from sigapp.gui.pictures import Pictures, missing_strokes, original_of
 from sigapp.gui.theme import LIGHT
 from sigapp.gui.widgets.basic import action, column, holder, label, named, row, stack, tool_button
 from sigapp.gui.widgets.image_view import PictureItem

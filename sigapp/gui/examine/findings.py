@@ -10,8 +10,8 @@ from sigapp.gui.examine.heat_tab import HeatTab
 from sigapp.gui.examine.measure_tab import MeasureTab
 from sigapp.gui.examine.notebook import Notebook
 from sigapp.gui.examine.opinion_card import OpinionCard
-from sigapp.gui.examine.pictures import Pictures
 from sigapp.gui.examine.worksheet_tab import WorksheetTab
+from sigapp.gui.pictures import Pictures
 from sigapp.gui.session import Session
 from sigapp.gui.widgets.basic import column, label
 from sigapp.gui.widgets.feedback import Banner

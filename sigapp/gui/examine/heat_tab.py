@@ -6,8 +6,8 @@ from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from sigapp.engines.strokes.evidence import UNUSUAL
-from sigapp.gui.examine.pictures import Pictures
 from sigapp.gui.images import to_qimage
+from sigapp.gui.pictures import Pictures
 from sigapp.gui.theme import LIGHT
 from sigapp.gui.widgets.basic import action, column, holder, label, row, splitter, tool_button
 from sigapp.gui.widgets.image_view import ImageView, cosmetic_pen
@@ -52,7 +52,6 @@ class HeatTab(QWidget):
         split = splitter("heat", *parts, vertical=True)
         split.setStretchFactor(1, 1)
         self.setLayout(column(split))
-        self.setFocusProxy(self.view)
 
     def present(self, pictures: Pictures | None, concealed: bool = False) -> None:
         self._pictures, self._concealed, self._visited = pictures, concealed, -1

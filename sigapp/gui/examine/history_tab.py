@@ -42,7 +42,6 @@ class HistoryTab(QWidget):
         self.report_button = button("Report…", self._report, "report")
         tools = row(self._count, self._all, None, self._reopen, self.report_button)
         self.setLayout(column(tools, self.table))
-        self.setFocusProxy(self.table)
         for signal in (session.writer_changed, session.subject_changed, session.settings_changed):
             signal.connect(self.reload)
 

@@ -112,6 +112,8 @@ class MarkingTab(QWidget):
             view.show_plate(scans.plates[number], scans.pictures[number])
         else:
             view.show_plate(None, None)
+        self.questioned.share_scale(self.reference)
+        self.reference.share_scale(self.questioned)
 
     def _step(self, step: int) -> None:
         if count := self.chooser.count():

@@ -6,9 +6,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from sigapp.gui.examine.pictures import Pictures
 from sigapp.gui.images import Picture
 from sigapp.gui.jobs import Job
+from sigapp.gui.pictures import Pictures
 from sigapp.gui.session import Session
 from sigapp.library.records import Reference
 from sigapp.library.worksheets import Worksheet

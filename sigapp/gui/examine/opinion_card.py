@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from sigapp.gui.cases.forms import Field, Form
 from sigapp.gui.jobs import Job
 from sigapp.gui.session import Session
 from sigapp.gui.widgets import basic
 from sigapp.gui.widgets.basic import button, card, column, label, named, row
+from sigapp.gui.widgets.form import Field, Form
 from sigapp.gui.words import local_time
 from sigapp.library import reviews
 from sigapp.library.grades import GRADES, Cause, grades_of
@@ -59,7 +59,7 @@ class OpinionCard(QWidget):
         self._review = card(self._standing, self._others, row(*self._reviewing.values(), spacing=4))
         fields = self.grade, self.cause, self._statement, self.reasons, self._problem
         own = card(self._recorded, *fields, self.record_button, self._confirm, title="Your opinion")
-        self.setLayout(column(own, self._review))
+        self.setLayout(column(self._review, own))
 
     def present(self, record: Examination | None, concealed: bool = False) -> None:
         session = self._session

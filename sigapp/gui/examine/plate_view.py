@@ -11,10 +11,11 @@ from sigapp.gui.images import Picture
 from sigapp.gui.theme import LIGHT
 from sigapp.gui.widgets.image_view import ImageView, cosmetic_pen
 from sigapp.library.worksheets import Shape
-from sigapp.report.figures import MARK_COLOUR, Drawn, arrow_head, badge_place
+from sigapp.report.figures import MARK_COLOUR, Drawn, arrow_head, badges
 from sigapp.report.plates import Plate
 
 _BADGE = 9.0
+_BAR = 16  # the scale bar's room
 _SHORTEST = 3  # pixels of the screen; less is a click
 
 
@@ -39,6 +40,16 @@ class PlateView(ImageView):
             self.show_image(picture)
         else:
             self.clear()
+
+    def share_scale(self, other: PlateView) -> None:
+        """Make room for the larger of the two, so that both are fitted at one scale."""
+        if self._plate and self.dpi:
+            area = QRectF(0, 0, *self._plate.size)
+            if other._plate and other.dpi:
+                theirs = QRectF(0, 0, *(side * self.dpi / other.dpi for side in other._plate.size))
+                theirs.moveCenter(area.center())
+                area |= theirs
+            self.set_bounds(area, keep_view=True)
 
     def mark(self, marks: Sequence[Drawn], tool: Shape | None) -> None:
         self._marks, self._tool = marks, tool
@@ -89,10 +100,18 @@ class PlateView(ImageView):
         def on_screen(points: Floats) -> Floats:
             return np.array([onto.map(x, y) for x, y in points.tolist()])
 
-        for one in self._marks:
-            _draw(painter, one.shape, on_screen(self._plate.inward(one.points)), one.label)
+        drawn = [(one.shape, on_screen(self._plate.inward(one.points))) for one in self._marks]
+        labels = badges(
+            drawn,
+            (self.viewport().width(), self.viewport().height() - _BAR * bool(self.dpi)),
+            _BADGE + 2,
+        )
+        for one, (shape, points), label in zip(self._marks, drawn, labels, strict=True):
+            _draw(painter, shape, points)
+            if one.label:
+                _label(painter, one.label, label)
         if self._line is not None and self._tool:
-            _draw(painter, self._tool, on_screen(np.reshape(self._line.toTuple(), (2, 2))), "")
+            _draw(painter, self._tool, on_screen(np.reshape(self._line.toTuple(), (2, 2))))
         if self._by_keys and self._tool and self.hasFocus():
             painter.setPen(cosmetic_pen(LIGHT.accent))
             for arm in (QPointF(10, 0), QPointF(0, 10)):
@@ -110,7 +129,7 @@ class PlateView(ImageView):
             self.drawn.emit(self._plate.outward(ends))
 
 
-def _draw(painter: QPainter, shape: Shape, points: Floats, text: str) -> None:
+def _draw(painter: QPainter, shape: Shape, points: Floats) -> None:
     first, second = (QPointF(x, y) for x, y in points.tolist())
     painter.setPen(cosmetic_pen(MARK_COLOUR, 1.8))
     painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -125,10 +144,15 @@ def _draw(painter: QPainter, shape: Shape, points: Floats, text: str) -> None:
     painter.setBrush(QColor(MARK_COLOUR))
     if shape == Shape.ARROW:
         painter.drawPolygon(QPolygonF([QPointF(*at) for at in arrow_head(points, 10).tolist()]))
-    if text:
-        x, y = badge_place(shape, points, _BADGE).tolist()
-        half = max(_BADGE, painter.fontMetrics().horizontalAdvance(text) / 2 + 4)
-        badge = QRectF(x - half, y - _BADGE, 2 * half, 2 * _BADGE)
-        painter.drawRoundedRect(badge, _BADGE, _BADGE)
-        painter.setPen("white")
-        painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def _label(painter: QPainter, text: str, leader: Floats) -> None:
+    (x, y), touch = leader.tolist()
+    painter.setPen(cosmetic_pen(MARK_COLOUR, 0.7))
+    painter.setBrush(QColor(MARK_COLOUR))
+    painter.drawLine(QPointF(x, y), QPointF(*touch))
+    half = max(_BADGE, painter.fontMetrics().horizontalAdvance(text) / 2 + 4)
+    badge = QRectF(x - half, y - _BADGE, 2 * half, 2 * _BADGE)
+    painter.drawRoundedRect(badge, _BADGE, _BADGE)
+    painter.setPen("white")
+    painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, text)

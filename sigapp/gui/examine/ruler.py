@@ -3,7 +3,7 @@
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
-from sigapp.gui.examine.pictures import page_scale
+from sigapp.gui.pictures import page_scale
 from sigapp.gui.theme import LIGHT
 from sigapp.gui.widgets.image_view import ImageView, cosmetic_pen
 from sigapp.imaging.ink import Ink

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QTabWidget
 from sigapp.gui.examine.cards import RequestCard
 from sigapp.gui.examine.findings import Findings
 from sigapp.gui.examine.history_tab import HistoryTab
-from sigapp.gui.examine.pictures import Pictures, prepare
 from sigapp.gui.examine.start_page import StartPage
 from sigapp.gui.images import pad_document, pasted_document
 from sigapp.gui.likeness.identify import IdentifyDialog
 from sigapp.gui.picker.picker import Picker
 from sigapp.gui.picker.selection import Selection
+from sigapp.gui.pictures import Pictures, prepare
 from sigapp.gui.reporting import save_report
 from sigapp.gui.session import Session, Subject
 from sigapp.gui.widgets import basic, files
@@ -76,7 +76,8 @@ class ExamineWorkspace(Workspace):
         self.report_button = basic.button("Save Report…", self._report_current, "report")
         again = basic.button("Examine Again", self._start_over)
         self._closing = holder(row(again, self.report_button))
-        self._side = holder(column(heading, basic.scrolling(holder(cards)), self._closing))
+        self._cards = basic.scrolling(holder(cards))
+        self._side = holder(column(heading, self._cards, self._closing))
         self._side.setMinimumWidth(300)
         self.body.addWidget(basic.splitter("examine", (self.tabs, 760), (self._side, 340)))
         self.tabs.addTab(self._document_page, "Document")
@@ -223,8 +224,9 @@ class ExamineWorkspace(Workspace):
     def _take(self, pictures: Pictures) -> None:
         self.pictures, self.record = pictures, pictures.examined.record
         self._present()
+        self._cards.verticalScrollBar().setValue(0)  # the verdict comes first
         self.tabs.setCurrentWidget(self.findings.heat)
-        self.findings.heat.setFocus()
+        self.findings.heat.view.setFocus()
 
     def _present(self) -> None:
         pictures, record = self.pictures, self.record
@@ -232,7 +234,7 @@ class ExamineWorkspace(Workspace):
             return
         examined, concealed = pictures.examined, self.session.conceals(record)
         self.findings.present(pictures, record, concealed)
-        subject = Subject(examined.result.signature, examined.writer)
+        subject = Subject(examined.result.signature, examined.writer, pictures)
         self.session.set_subject(subject, concealed=concealed)
         self._asking.cancel()
         if not concealed:

@@ -25,7 +25,7 @@ class GridControls(QWidget):
         self.reset_button = button("Reset", self._reset_and_tell)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(6)
+        grid.setSpacing(4)
         lines = {"Row&s %": self.rows, "&Columns %": self.columns, "Ra&dius": [self.radius]}
         for line, (text, fields) in enumerate(lines.items()):
             heading = label(text)
@@ -57,6 +57,6 @@ class GridControls(QWidget):
 
     def _field(self, name: str) -> QSpinBox:
         field = named(QSpinBox(maximum=100), name)
-        field.setMinimumWidth(56)
+        field.setMinimumWidth(50)
         field.valueChanged.connect(lambda: self.changed.emit())
         return field

@@ -1,8 +1,10 @@
 """Everything about the chosen retina."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QGridLayout, QSlider, QWidget
+from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
 from sigapp.arrays import Floats
 from sigapp.engines.radon_hmm.evidence import RadonEvidence, sinograms
@@ -10,7 +12,16 @@ from sigapp.engines.radon_hmm.settings import Settings
 from sigapp.engines.radon_hmm.zoning import GLOBAL, Zoning
 from sigapp.gui.retinas.plots import PathPanel, ProjectionPanel, ScoresPanel, SinogramPanel
 from sigapp.gui.retinas.views import PatchView
-from sigapp.gui.widgets.basic import ElidedLabel, column, form, label, row
+from sigapp.gui.widgets.basic import ElidedLabel, chooser, column, form, label, row
+
+_SINOGRAMS = (  # the row, the name, what it is, and its degrees
+    (1, "Raw sinogram", "A projection of the ink for each angle.", 180),
+    (1, "Decimated", "Each projection without its gaps, stretched to one length.", 180),
+    (2, "Questioned", "Normalised, and reflected to make a whole turn.", 360),
+    (2, "Reference", "The same for the chosen reference.", 360),
+    (2, "State means", "What the model expects: its states' means along the Viterbi path.", 360),
+    (2, "Difference", "Orange is more ink than the model expects, and blue is less.", 360),
+)
 
 
 class RetinaDetail(QWidget):
@@ -30,56 +41,56 @@ class RetinaDetail(QWidget):
         self.angle.setPageStep(self._steps // 16)
         self._degrees = label()
         self._degrees.setMinimumWidth(48)
-        self.patch, self.projection = PatchView(), ProjectionPanel()
-        self.scores = ScoresPanel(settings.retinas)
-        self.raw = SinogramPanel("Raw sinogram", "A projection of the ink for each angle.", 180)
-        self.decimated = SinogramPanel(
-            "Decimated", "Each projection without its gaps, stretched to one length.", 180
-        )
-        self.final = SinogramPanel("Final", "Normalised, and reflected to make a whole turn.")
-        self.means = SinogramPanel(
-            "State means", "What the model expects: its states' means along the Viterbi path."
-        )
-        self.difference = SinogramPanel(
-            "Difference",
-            "Orange is more ink than the model expects, and blue is less.",
-            signed=True,
-        )
-        self.path = PathPanel(settings.states)
-        stages = (self.raw, self.decimated, self.path)
-        self._by_angle = (*stages, self.final, self.means, self.difference)
-        self._lay_out()
-
+        self.reference = chooser()
+        self._settings = settings
+        self._rows = row(), row(), row()
+        choices = form(("Reti&na", self.choice)), form(("&Beside", self.reference))
+        heading = row(*choices, spacing=12)
+        slider = row(form(("An&gle", self.angle)), self._degrees)
+        layout = column(heading, self.finding, self._rows[0], slider, *self._rows[1:], spacing=5)
+        for place in (2, 4, 5):
+            layout.setStretch(place, 1)
+        self.setLayout(layout)
         self.choice.activated.connect(self.chosen)
+
+    def building(self) -> Iterator[None]:
+        """A plot at each step, as making them all at once would stall the window."""
+
+        def add[Part: QWidget](line: int, part: Part) -> Part:
+            self._rows[line].addWidget(part, 1)
+            return part
+
+        self.patch = add(0, PatchView("The questioned signature's retina"))
+        self.known_patch = add(0, PatchView("The reference's retina"))
+        yield
+        self.projection = add(0, ProjectionPanel())
+        yield
+        self.scores = add(0, ScoresPanel(self._settings.retinas))
+        panels = []
+        for line, name, explanation, span in _SINOGRAMS:
+            yield
+            signed = name == "Difference"
+            panels.append(add(line, SinogramPanel(name, explanation, span, signed=signed)))
+        self.raw, self.decimated, self.final, self.known, self.means, self.difference = panels
+        yield
+        self.path = add(1, PathPanel(self._settings.states))
+        self._by_angle = (*panels, self.path)
         self.scores.clicked.connect(self._choose_at)
         self.angle.valueChanged.connect(self._aim)
         for panel in self._by_angle:
             panel.clicked.connect(self._turn_to)
 
-    def _lay_out(self) -> None:
-        self.patch.setMinimumSize(130, 110)
-        top = row(self.patch, self.projection, self.scores)
-        for place, share in enumerate((4, 5, 6)):
-            top.setStretch(place, share)
-        grid = QGridLayout()
-        grid.setSpacing(8)
-        for place, panel in enumerate(self._by_angle):
-            grid.addWidget(panel, *divmod(place, 3))
-        heading = row(form(("Reti&na", self.choice)), self.finding, spacing=12)
-        heading.setStretch(1, 1)
-        layout = column(heading, top, row(form(("An&gle", self.angle)), self._degrees), grid)
-        layout.setStretch(1, 6)
-        layout.setStretch(3, 11)
-        self.setLayout(layout)
-
     def clear(self) -> None:
         self._seen = self._expected = None
         self.patch.clear()
+        self.known_patch.clear()
         for panel in (*self._by_angle, self.projection, self.scores):
             panel.wipe()
 
-    def present(self, zoning: Zoning, evidence: RadonEvidence | None, number: int) -> None:
-        """Without evidence there is no model to compare with yet."""
+    def present(
+        self, zoning: Zoning, known: Zoning, evidence: RadonEvidence | None, number: int
+    ) -> None:
+        """`known` is the chosen reference's. Without evidence there is no model yet."""
         self.choice.setCurrentIndex(number)
         self.scores.point_out(number)
         stages = sinograms(zoning, number)
@@ -89,6 +100,9 @@ class RetinaDetail(QWidget):
         self.decimated.present(stages.decimated, _top(stages.decimated))
         top = _top(stages.final)
         self.final.present(stages.final, top)
+        theirs = sinograms(known, number)
+        self.known_patch.present(theirs.retina, known.settings.pen_width)
+        self.known.present(theirs.final, top)
         if evidence is None:
             self._expected = None
             for panel in (self.means, self.difference, self.path, self.scores):
@@ -115,6 +129,7 @@ class RetinaDetail(QWidget):
         degrees = step * 360 / self._steps
         self._degrees.setText(f"{degrees:.1f}°")
         self.patch.aim(degrees)
+        self.known_patch.aim(degrees)
         for panel in self._by_angle:
             panel.aim(degrees)
         if self._seen is not None:

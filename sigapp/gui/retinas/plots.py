@@ -32,7 +32,7 @@ class _Panel(Plot):
         self._contents: list[Any] = []
         self.setToolTip(f"<p>{explanation}</p>")
         self.view.setAccessibleDescription(explanation)
-        self.setMinimumSize(150, 110)
+        self.setMinimumSize(105, 74)
         self.item.setMouseEnabled(False, False)
         self.item.disableAutoRange()
         self.item.layout.setContentsMargins(6, 0, 14, 2)
@@ -142,7 +142,7 @@ class ProjectionPanel(_Panel):
 class ScoresPanel(_Panel):
     def __init__(self, retinas: int) -> None:
         super().__init__(
-            "z-scores by retina",
+            "z-scores",
             "Small dots are the references, the bar is the threshold, and the large mark is this "
             "signature: a disc below the bar accepts, and a cross above it rejects.",
         )

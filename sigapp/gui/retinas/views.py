@@ -11,9 +11,8 @@ from sigapp.engines.radon_hmm.zoning import GLOBAL, Retina, Zoning
 from sigapp.gui.theme import LIGHT
 from sigapp.gui.widgets.image_view import ImageView, cosmetic_pen
 from sigapp.report.pictures import INK_COLOUR
-from sigapp.report.retina_picture import SILENT, vote_colour, vote_strokes
+from sigapp.report.retina_picture import SILENT, vote_colour
 
-_MARK_RADIUS = 9.0  # on the screen
 _BEAMS = 9
 
 
@@ -68,11 +67,8 @@ class ZoningView(InkView):
         self.zoning = self._evidence = None
         super().clear()
 
-    def mark_at(self, number: int) -> QPointF:
-        """The global retina has no centre, so its mark sits in a corner."""
+    def centre_of(self, number: int) -> QPointF:
         assert self.zoning is not None
-        if number == GLOBAL:
-            return self.bounds.bottomRight() - QPointF(56, 12) / self.zoom
         return QPointF(*self.zoning.centre(number))
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
@@ -86,15 +82,14 @@ class ZoningView(InkView):
         for number in numbers:
             self._draw_rim(painter, number, self.zoning.settings.radius)
         super().drawForeground(painter, rect)
-        for number in numbers:
-            self._draw_mark(painter, number)
 
     def _pick(self, place: QPointF) -> None:
-        """The nearest mark; away from every retina, the global one."""
+        """The nearest retina; away from all of them, the global one."""
         if self.zoning is not None:
             settings = self.zoning.settings
-            away = [QLineF(place, self.mark_at(one)).length() for one in range(settings.retinas)]
-            self.chosen.emit(away.index(min(away)) if min(away) <= settings.radius else GLOBAL)
+            local = range(GLOBAL + 1, settings.retinas)
+            away, nearest = min((QLineF(place, self.centre_of(n)).length(), n) for n in local)
+            self.chosen.emit(nearest if away <= settings.radius else GLOBAL)
 
     def _colour(self, number: int) -> QColor:
         return QColor(*(vote_colour(self._evidence, number) if self._evidence else SILENT))
@@ -113,31 +108,14 @@ class ZoningView(InkView):
 
     def _draw_rim(self, painter: QPainter, number: int, radius: int) -> None:
         rim, fill, chosen = self._colour(number), self._colour(number), number == self._number
-        rim.setAlpha(255 if chosen else 90)
+        rim.setAlpha(255 if chosen else 120)
         fill.setAlpha(26 if chosen and number != GLOBAL else 0)
         painter.setPen(cosmetic_pen(rim, 2.5 if chosen else 1))
         painter.setBrush(fill)
         if number != GLOBAL:
-            painter.drawEllipse(self.mark_at(number), radius, radius)
+            painter.drawEllipse(self.centre_of(number), radius, radius)
         elif chosen:
             painter.drawRoundedRect(self._dots.boundingRect().adjusted(-30, -30, 30, 30), 30, 30)
-
-    def _draw_mark(self, painter: QPainter, number: int) -> None:
-        at = self.mark_at(number)
-        painter.save()
-        painter.translate(at)
-        painter.scale(_MARK_RADIUS / 10 / self.zoom, _MARK_RADIUS / 10 / self.zoom)
-        painter.setPen(QPen(QColor("white"), 1.5))
-        painter.setBrush(self._colour(number))
-        painter.drawEllipse(QPointF(), 10, 10)
-        painter.setPen(QPen(QColor("white"), 2, c=Qt.PenCapStyle.RoundCap))
-        for line in vote_strokes(self._evidence, number) if self._evidence else ():
-            painter.drawPolyline(_polygon(line))
-        painter.restore()
-        if number == GLOBAL:
-            self._write(painter, at, QPointF(12, 4), "Global")
-        elif number == self._number:
-            self._write(painter, at, QPointF(9, -8), str(number))
 
     def _write(self, painter: QPainter, at: QPointF, offset: QPointF, text: str) -> None:
         """Text of one size at any zoom; `offset` is in pixels of the screen."""
@@ -152,8 +130,9 @@ class ZoningView(InkView):
 class PatchView(InkView):
     """What one retina sees, with the beams of one projection and the axis that they fall on."""
 
-    def __init__(self) -> None:
-        super().__init__("Patch")
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.setToolTip(name)
         self.degrees = 0.0
         self._radius = 0.0
 

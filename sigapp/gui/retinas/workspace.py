@@ -3,217 +3,73 @@
 from functools import partial
 from pathlib import PurePath
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QTabBar
 
-from sigapp.engines.radon_hmm.engine import RadonHmmEngine
-from sigapp.engines.radon_hmm.evidence import RadonEvidence
-from sigapp.engines.radon_hmm.settings import Settings
-from sigapp.engines.radon_hmm.zoning import GLOBAL, zone
-from sigapp.gui.jobs import Job
-from sigapp.gui.retinas.controls import GridControls
-from sigapp.gui.retinas.detail import RetinaDetail
-from sigapp.gui.retinas.views import InkView, ZoningView
-from sigapp.gui.session import Session, Subject
-from sigapp.gui.theme import theme
-from sigapp.gui.widgets.basic import (
-    ElidedLabel,
-    action,
-    button,
-    column,
-    holder,
-    label,
-    row,
-    splitter,
-    stack,
-    tool_button,
-)
+from sigapp.gui.retinas.radon_page import RadonPage
+from sigapp.gui.session import Session
+from sigapp.gui.widgets.basic import ElidedLabel, action, named, row, stack, tool_button
 from sigapp.gui.widgets.feedback import EmptyState
 from sigapp.gui.widgets.files import export_picture
+from sigapp.gui.words import ENGINE_TITLES
 from sigapp.gui.workspace import Workspace
-from sigapp.progress import Progress
 
-_PAUSE_BEFORE_TRAINING = 150  # milliseconds after the last change to the grid
-
-
-def _examine(subject: Subject, progress: Progress) -> RadonEvidence:
-    subject.writer.model(RadonHmmEngine.name, progress)
-    evidence: RadonEvidence = subject.writer.examine(
-        subject.signature, RadonHmmEngine.name
-    ).evidence
-    return evidence
-
-
-def _try_grid(
-    subject: Subject, settings: Settings, enrolled: RadonEvidence, progress: Progress
-) -> RadonEvidence:
-    """On a model of its own, which is stored nowhere, with the enrolled thresholds."""
-    engine = RadonHmmEngine(settings)
-    model = engine.train([reference.ink for reference in subject.writer.used], progress)
-    tuning = enrolled.ensemble.to_tuning()
-    evidence: RadonEvidence = engine.compare(model, subject.signature.ink, tuning).evidence
-    return evidence
+_PAGES = {"radon-hmm": RadonPage}
 
 
 class RetinasWorkspace(Workspace):
+    """Each engine's page is built when it is first wanted."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.enrolled: RadonEvidence | None = None
-        self.evidence: RadonEvidence | None = None  # on show; None while a preview trains
-        self.number = GLOBAL
-        settings = Settings()
-        self.zoning, self.controls = ZoningView(), GridControls(settings)
-        self.before, self.after = InkView("As it lay"), InkView("Turned upright")
-        self.detail = RetinaDetail(settings)
-        self._name, self._summary = ElidedLabel("heading"), ElidedLabel()
-        self._turn, self._hint = label(role="muted"), label(role="muted", wrap=True)
-        self._retry = button("Try Again", self.refresh)
-        self._empty = EmptyState("retina", "", "", self._retry)
-        self._commands = (
-            action(self, "Previous Retina", partial(self._step, -1), "previous", "["),
-            action(self, "Next Retina", partial(self._step, 1), "next", "]"),
-            action(self, "Export as Picture…", self._export, "picture", "Ctrl+E"),
-        )
-        self._content = self._lay_out()
-        self._pages = stack(self._empty, self._content)
-        self.body.addWidget(self._pages)
-
-        self._examining, self._previewing = Job(self), self.new_job(quiet=True)
-        self.progress.follow(self._examining)
-        self._examining.failed.connect(partial(self._say, "No retinas to show", retry=True))
-        self._examining.busy_changed.connect(self._note_work)
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_BEFORE_TRAINING)
-        self._pause.timeout.connect(self._train_preview)
-        self.controls.changed.connect(self._preview)
-        self.zoning.chosen.connect(self.choose)
-        self.detail.chosen.connect(self.choose)
+        self._built: dict[str, Workspace] = {}
+        self.tabs = named(QTabBar(expanding=False, usesScrollButtons=False), "Engines")
+        for engine in _PAGES:
+            self.tabs.addTab(ENGINE_TITLES[engine])
+        self._name, self._empty = ElidedLabel("heading"), EmptyState("retina", "", "")
+        self._pages = stack(self._empty)
+        previous = action(self, "Previous Retina", partial(self._step, -1), "previous", "[")
+        following = action(self, "Next Retina", partial(self._step, 1), "next", "]")
+        export = action(self, "Export as Picture…", self._export, "picture", "Ctrl+E")
+        tools = tool_button(previous), tool_button(following), tool_button(export, with_text=True)
+        self.body.addLayout(row(self.tabs, None, self._name, *tools))
+        self.body.addWidget(self._pages, 1)
+        self.tabs.currentChanged.connect(self.refresh)
         session.subject_changed.connect(self._start_over)
-        session.settings_changed.connect(self._start_over)
-        theme.changed.connect(self._draw)
         self._start_over()
 
-    def _lay_out(self) -> QWidget:
-        for view in (self.before, self.after):
-            view.setMinimumHeight(64)
-        rotation = row(
-            column(label("As it lay on the page", "muted"), self.before, spacing=2),
-            column(self._turn, self.after, spacing=2),
-        )
-        rotation.setStretch(0, 1)
-        rotation.setStretch(1, 1)
-        left = column(self.zoning, rotation, self.controls, self._hint)
-        left.setStretch(0, 3)
-        left.setStretch(1, 1)
-        self.views = splitter("retinas", (holder(left), 420), (self.detail, 680))
-        self.views.setStretchFactor(0, 1)
-        previous, following, export = self._commands
-        tools = tool_button(previous), tool_button(following), tool_button(export, with_text=True)
-        heading = row(self._name, self._summary, *tools, spacing=10)
-        heading.setStretch(1, 1)
-        layout = column(heading, self.views)
-        layout.setStretch(1, 1)
-        return holder(layout)
+    @property
+    def page(self) -> RadonPage | None:
+        page = self._pages.currentWidget()
+        return page if isinstance(page, RadonPage) else None
 
     def refresh(self) -> None:
-        subject = self.session.subject
+        subject, engine = self.session.subject, list(_PAGES)[self.tabs.currentIndex()]
         if subject and not self.session.concealed:
+            if engine not in self._built:
+                self._built[engine] = _PAGES[engine](self.session)
+                self._pages.addWidget(self._built[engine])
+            self._pages.setCurrentWidget(self._built[engine])
             self._name.setText(PurePath(subject.signature.name).name)
-            self._examining.start(partial(_examine, subject), self._take, "Reading the retinas")
-
-    def choose(self, number: int) -> None:
-        self.number = number
-        self.detail.patch.fit()
-        self._draw()
+        for command in self.actions():
+            command.setEnabled(self.page is not None)
 
     def _start_over(self) -> None:
-        """Nothing of the last signature may stay, even while this workspace is hidden."""
-        self._pause.stop()
-        self._examining.cancel()
-        self._previewing.cancel()
-        self.enrolled = self.evidence = None
-        self.controls.reset()
-        for part in (self.zoning, self.before, self.after, self.detail, self.banner, self._name):
-            part.clear()
+        self._name.clear()
+        self._pages.setCurrentWidget(self._empty)
         if self.session.concealed:
-            self._say("Hidden in blind mode", "Record your own opinion in Examine first.")
+            self._empty.say("Hidden in blind mode", "Record your own opinion in Examine first.")
         else:
-            self._say(
+            self._empty.say(
                 "Examine a signature first",
-                "This workspace then shows how the Radon–HMM engine divides it into retinas, "
-                "what each one sees, and how they vote.",
+                "This workspace then shows the retinas through which the engines look at it, "
+                "what each one sees, and what that adds to the result.",
             )
         self.invalidate()
 
-    def _say(self, title: str, text: str, *, retry: bool = False) -> None:
-        self._empty.say(title, text)
-        self._retry.setVisible(retry)
-        self._show(self._empty)
-
-    def _show(self, page: QWidget) -> None:
-        self._pages.setCurrentWidget(page)
-        for command in self._commands:
-            command.setEnabled(page is self._content)
-
-    def _note_work(self, busy: bool) -> None:
-        """A result or an error follows at once, unless the work was cancelled."""
-        if busy:
-            self._say("Reading the retinas…", "The engine is trained when it is first needed.")
-        else:
-            self._say("Cancelled", "The retinas were not read.", retry=True)
-
-    def _take(self, evidence: RadonEvidence) -> None:
-        self.enrolled = evidence
-        settings = evidence.zoning.settings
-        self.before.show_ink(evidence.trace.fitted(settings.size).points, settings.pen_width)
-        self.after.show_ink(evidence.zoning.trace.points, settings.pen_width)
-        way = "clockwise" if evidence.rotation > 0 else "anticlockwise"
-        self._turn.setText(f"Turned {abs(evidence.rotation):.1f}° {way}")
-        self._show(self._content)
-        self._present(evidence)
-        for view in (self.zoning, self.before, self.after):
-            view.fit()
-
-    def _present(self, evidence: RadonEvidence | None) -> None:
-        self.evidence = evidence
-        previewing = evidence is not self.enrolled
-        self.controls.reset_button.setEnabled(previewing)
-        summary = evidence.summary if evidence else "training a trial model…"
-        self._summary.setText(f"{'Preview only' if previewing else 'Radon–HMM vote'}: {summary}")
-        self._hint.setText(
-            "The enrolled model and the verdict are unchanged. The thresholds were not fitted "
-            "for this grid."
-            if previewing
-            else "A tick accepts, a cross rejects, and a dash has no vote. Click a retina, or "
-            "change the grid for a preview."
-        )
-        self._draw()
-
-    def _draw(self) -> None:
-        if self.enrolled is None:
-            return
-        if self.evidence:
-            zoning = self.evidence.zoning
-        else:
-            zoning = zone(self.enrolled.zoning.trace, self.controls.settings())
-        self.zoning.present(zoning, self.evidence, self.number)
-        self.detail.present(zoning, self.evidence, self.number)
-
-    def _preview(self) -> None:
-        self._previewing.cancel()
-        self._pause.stop()
-        if self.enrolled and self.controls.settings() != self.enrolled.zoning.settings:
-            self._present(None)
-            self._pause.start()
-        else:
-            self._present(self.enrolled)
-
-    def _train_preview(self) -> None:
-        if self.session.subject and self.enrolled:
-            work = partial(_try_grid, self.session.subject, self.controls.settings(), self.enrolled)
-            self._previewing.start(work, self._present)
-
     def _step(self, by: int) -> None:
-        self.choose((self.number + by) % self.detail.choice.count())
+        if self.page:
+            self.page.step(by)
 
     def _export(self) -> None:
-        export_picture(self.views, "Retinas")
+        if self.page:
+            export_picture(self.page, "Retinas")

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QListWidget, QProgressBar, QWidget
+from PySide6.QtWidgets import QFrame, QListWidget, QProgressBar, QSizePolicy, QWidget
 
 from sigapp.gui.jobs import Job
 from sigapp.gui.theme import icon, theme
@@ -41,6 +41,7 @@ class Banner(QFrame):
         dismiss = tool_button(action(self, "Dismiss", self.clear, "close"))
         self._problems = named(QListWidget(), "Problems")
         self._problems.setWordWrap(True)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self._problems.setProperty("role", "bare")
         self._problems.setFixedHeight(3 * self.fontMetrics().height() + 12)
         layout = row(self._glyph, column(self._message, self._problems, spacing=2), dismiss)

@@ -27,6 +27,8 @@ from sigapp.gui.widgets.scale_bar import draw_scale_bar
 Index = QModelIndex | QPersistentModelIndex
 _MOST_GROWTH = 1.9
 _GAP = 4
+_BAR = 10
+_LEAST_PICTURE = 48  # in a low view, pictures shrink to this so that their captions show
 _PADDING = 8
 
 
@@ -103,7 +105,8 @@ class TileView(QListView):
 
         def size(columns: int) -> QSize:
             width = room // columns
-            return QSize(width, self._picture_height * width // self._width + text)
+            height = self._picture_height * width // self._width + text
+            return QSize(width, min(height, max(self.height(), text + _LEAST_PICTURE)))
 
         def all_fit(columns: int) -> bool:
             height = math.ceil(len(self.tiles) / columns) * size(columns).height()
@@ -167,6 +170,9 @@ def draw_line(painter: QPainter, area: QRect, text: str, colour: str) -> None:
 def _draw_picture(painter: QPainter, tile: Tile, area: QRectF) -> None:
     if tile.picture is None:
         return
+    below = area
+    if tile.picture.dpi:  # room for the scale bar
+        area = area.adjusted(0, 0, 0, -_BAR)
     whole = QRectF(0, 0, tile.picture.width, tile.picture.height)
     centre, zoom = whole.center(), min(area.width() / whole.width(), area.height() / whole.height())
     if tile.spot:
@@ -184,7 +190,7 @@ def _draw_picture(painter: QPainter, tile: Tile, area: QRectF) -> None:
         painter.drawEllipse(centre, tile.spot[1], tile.spot[1])
     painter.restore()
     if tile.picture.dpi:
-        draw_scale_bar(painter, area, tile.picture.dpi * zoom)
+        draw_scale_bar(painter, below.adjusted(0, 0, 0, 3), tile.picture.dpi * zoom)
 
 
 def _draw_caption(painter: QPainter, tile: Tile, area: QRect) -> None:
