@@ -6,21 +6,23 @@ QT_QPA_PLATFORM=offscreen python docs/screenshots.py
 import tempfile
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PIL import Image
 from PySide6.QtCore import QEvent, QSettings
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from sigapp.demo.synthetic import write_corpus
 from sigapp.gui import jobs
 from sigapp.gui.application import create_application
 from sigapp.gui.images import to_array
+from sigapp.gui.likeness.compare import CompareDialog
 from sigapp.gui.theme import Appearance, theme
 from sigapp.gui.window import MainWindow
 from sigapp.gui.workspace import Workspace
 from sigapp.workbench import Workbench
-from sigapp.workbench.demo import fill_demo
+from sigapp.workbench.demo import DEMO_CASE, fill_demo
 
 IMAGES = Path(__file__).parent / "images"
 SIZE = 1366, 740
@@ -37,9 +39,10 @@ def settle() -> None:
             quiet_since = time.monotonic()
 
 
-def save(window: MainWindow, name: str) -> None:
+def save(window: QWidget, name: str) -> None:
     settle()
-    window.statusBar().clearMessage()
+    if isinstance(window, MainWindow):
+        window.statusBar().clearMessage()
     picture = Image.fromarray(to_array(window.grab().toImage())).convert("RGB")
     few_colours = picture.quantize(
         method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE, kmeans=1
@@ -80,6 +83,11 @@ def tour(folder: Path) -> None:
     save(window, "retinas")
     visit(window, "Batch", folder / "manifest.csv")
     save(window, "batch")
+    dialog = CompareDialog(window, bench, partial(bench.comparisons.of_case, DEMO_CASE))
+    dialog.resize(900, 440)
+    dialog.open()
+    save(dialog, "likeness")
+    dialog.close()
     evaluate = visit(window, "Evaluate")
     # The weakest setting, as synthetic imitations are otherwise too easy to give a curve.
     evaluate.engine.setCurrentIndex(evaluate.engine.findData("gmm"))

@@ -85,7 +85,8 @@ def _stream_is_whole(stream: Any, name: str) -> bool:
     last = str(filters[-1]) if filters else ""
     settings = (options[-1] if options else None) or {}
     if Name.Width not in stream:
-        return last != "/FlateDecode" or _unpacked(_packed(stream, filters))[1]
+        # Some programs get the checksum wrong, so only the end of the data is looked for.
+        return last != "/FlateDecode" or _unpacked(_packed(stream, filters)[2:], -zlib.MAX_WBITS)[1]
     width, height = int(stream.Width), int(stream.Height)
     check_pixels(name, width, height)
     match last:
@@ -124,9 +125,9 @@ def _packed(stream: pikepdf.Stream, filters: list[Any]) -> bytes:
         return wrapped.read_bytes(pikepdf.StreamDecodeLevel.specialized)
 
 
-def _unpacked(data: bytes) -> tuple[int, bool]:
+def _unpacked(data: bytes, wbits: int = zlib.MAX_WBITS) -> tuple[int, bool]:
     """How many bytes the data unpacks to, and whether it comes to its end."""
-    unpacker = zlib.decompressobj()
+    unpacker = zlib.decompressobj(wbits)
     pieces = (data[start : start + _PIECE] for start in range(0, len(data), _PIECE))
     size = sum(len(unpacker.decompress(piece)) for piece in pieces)
     return size, unpacker.eof or not data

@@ -79,6 +79,7 @@ class Workbench:
         self.close()
 
     def close(self) -> None:
+        self.queue.release()
         self._database.close()
 
     def batch(

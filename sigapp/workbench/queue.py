@@ -5,6 +5,7 @@ import os
 import secrets
 import sqlite3
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,7 +56,7 @@ class Queue:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._desk = secrets.token_hex(8)
+        self._desk, self._is_holding = secrets.token_hex(8), False
 
     def waiting(self) -> list[Entry]:
         """The most urgent first. Blind mode keeps the order of arrival, which tells nothing."""
@@ -90,7 +91,13 @@ class Queue:
             held = entries.held_by_others(db, self._desk)
             free = next((item for item in items if item not in held), None)
             entries.hold(db, self._desk, free, _HOLD_SECONDS)
+            self._is_holding = free is not None
             return free
+
+    def release(self) -> None:
+        if self._is_holding:
+            with suppress(InputError):  # the hold runs out by itself
+                self.take([])
 
     def decide(self, seen: Entry, action: Action, reason: str = "", examiner: str = "") -> Entry:
         """Refused if the item is no longer as it was seen, or another person has settled it."""

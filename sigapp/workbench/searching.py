@@ -86,7 +86,7 @@ class Searches:
     def _index(self, progress: Progress, most: int | None = None) -> tuple[dict[str, Floats], int]:
         """By name, after indexing at `most` the newest who need it; and how many more do."""
         with self._database.reading() as db:
-            rows = searches.index(db, digest(SHAPE_VERSION, SURVEY_VERSION, imaging.LIFT_VERSION))
+            rows = searches.index(db, index_version())
         stored = {name: data for _, name, _, data in rows if data is not None}
         lacking = sorted(((row[0], row[1], row[2]) for row in rows if row[3] is None), reverse=True)
 
@@ -111,6 +111,10 @@ class Searches:
             if data
         }
         return arrays, len(lacking) - len(lacking[:most])
+
+
+def index_version() -> str:
+    return digest(SHAPE_VERSION, SURVEY_VERSION, imaging.LIFT_VERSION)
 
 
 def search_note(rank: int, among: int) -> str:

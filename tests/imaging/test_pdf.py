@@ -235,3 +235,13 @@ def test_a_mask_that_is_cut_short_is_refused():
     objects = [PLACE, grey_image(LEVELS * 0, b"/SMask 6 0 R"), grey_image(~LEVELS[:200])]
     with pytest.raises(InputError, match="cut short"):
         read(pdf(PLACING, objects))
+
+
+def test_a_drawing_may_lack_its_checksum_but_not_its_end():
+    def drawn(data):
+        return pdf(PLACING, [stream(data, b"/Filter/FlateDecode"), grey_image(LEVELS)])
+
+    packed = zlib.compress(b"192 0 0 96 24 24 cm /S Do % and a remark at the end")
+    assert_is_the_signature(read(drawn(packed[:-4])).ink, shift=(100, 100))
+    with pytest.raises(InputError, match="cut short"):
+        read(drawn(packed[:-12]))

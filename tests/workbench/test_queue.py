@@ -111,6 +111,7 @@ def test_two_people_never_have_or_decide_the_same_item(bench, run, library):
         with pytest.raises(AlreadyDecided):
             other.queue.decide_examination(first.examination.id, Action.RETURN, examiner="Di")
         referred = other.queue.decide(second, Action.REFER, examiner="Di")
+    assert bench.queue.take([second.id]) == second.id
     assert bench.queue.decide(referred, Action.PAY, examiner="Cy").decision.action == Action.PAY
 
 

@@ -21,7 +21,8 @@ class DecisionKeys(QWidget):
     ) -> None:
         super().__init__()
         self.reasons: Reasons = ()
-        self._decide, self._edit, self._allowed = decide, edit, False
+        self.allowed = False  # the buttons stay enabled, as disabling one would move the focus
+        self._decide, self._edit = decide, edit
         self._buttons = {
             kind: button(f"{kind.capitalize()} ({key})", partial(self._usual, kind))
             for kind, key in _KEYS.items()
@@ -56,17 +57,13 @@ class DecisionKeys(QWidget):
         for kind, widget in self._buttons.items():
             widget.setToolTip(plain_tip(self._usual_reason(kind)))
 
-    def allow(self, allowed: bool) -> None:
-        """The buttons stay enabled meanwhile, as disabling one would move the focus."""
-        self._allowed = allowed
-
     def _usual_reason(self, kind: Action) -> str:
         return next((text for one, text in self.reasons if one == kind), "")
 
     def _usual(self, kind: Action) -> None:
-        if self._allowed:
+        if self.allowed:
             self._decide(kind, self._usual_reason(kind))
 
     def _listed(self, place: int) -> None:
-        if self._allowed and place < len(self.reasons):
+        if self.allowed and place < len(self.reasons):
             self._decide(*self.reasons[place])

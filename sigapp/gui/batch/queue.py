@@ -271,7 +271,7 @@ class QueuePage(QWidget):
     def _update(self) -> None:
         current, idle = self.current, not self._deciding.busy
         # Nothing is decided before it has been on show.
-        self.keys.allow(bool(current and idle and _key(current) in self._sheets))
+        self.keys.allowed = bool(current and idle and _key(current) in self._sheets)
         self.undo.setEnabled(idle and bool(self._done or (current and current.decision)))
         self._open.setEnabled(current is not None)
         if (standing := self._standing) is None:
