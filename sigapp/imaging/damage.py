@@ -11,6 +11,7 @@ lazy from sigapp.imaging import fax
 _TURNED_BYTES = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 _MARKER = re.compile(rb"\xff([^\x00\xff])")
 _END, _SCAN, _PROGRESSIVE = b"\xff\xd9", 0xDA, (0xC2, 0xCA)
+_SHORTEST_JBIG2_HEADER = 11
 _TIFF_FAX = _RUN_LENGTH, _GROUP_3, _GROUP_4 = 2, 3, 4
 
 
@@ -25,6 +26,23 @@ def jpeg_is_whole(data: bytes) -> bool:
                 continue
             return True
     return False
+
+
+def jbig2_is_whole(data: bytes) -> bool:
+    """Whether each segment has the length that its header states (ITU-T T.88, 7.2)."""
+    at = 0
+    while len(data) - at >= _SHORTEST_JBIG2_HEADER:
+        number, flags, referred = int.from_bytes(data[at : at + 4]), data[at + 4], data[at + 5] >> 5
+        at += 6
+        if referred == 7:  # the long form of that count, with a flag for each
+            referred = int.from_bytes(data[at - 1 : at + 3]) & (1 << 29) - 1
+            at += 3 + (referred + 8) // 8
+        at += referred * (1 if number <= 256 else 2 if number <= 65536 else 4)
+        at += 4 if flags & 64 else 1  # its page
+        if data[at : at + 4] == b"\xff" * 4:  # a length that the scanner did not know yet
+            return True
+        at += 4 + int.from_bytes(data[at : at + 4])
+    return at <= len(data) and not data[at:].strip(b"\0\r\n")
 
 
 def tiff_is_whole(image: TiffImagePlugin.TiffImageFile, data: bytes) -> bool:

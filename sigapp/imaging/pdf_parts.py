@@ -12,7 +12,7 @@ import pikepdf
 from pikepdf import Name
 from PIL import Image
 
-from sigapp.imaging.damage import jpeg_is_whole
+from sigapp.imaging.damage import jbig2_is_whole, jpeg_is_whole
 from sigapp.imaging.page import check_pixels
 lazy from sigapp.imaging import fax
 
@@ -103,7 +103,7 @@ def _stream_is_whole(stream: Any, name: str) -> bool:
         case "/JPXDecode":
             return b"\xff\xd9" in _packed(stream, filters)[-4096:]  # the mark of its end
         case "/JBIG2Decode":
-            return True  # PDFium draws all of it or nothing
+            return jbig2_is_whole(_packed(stream, filters))
     row = math.ceil(width * _inks(stream) * int(stream.get("/BitsPerComponent", 1)) / 8)
     if last == "/FlateDecode":
         row += int(settings.get("/Predictor", 1)) >= 10

@@ -1,4 +1,5 @@
 import base64
+import struct
 import zlib
 
 import numpy as np
@@ -210,6 +211,14 @@ def test_a_portfolio_is_named_as_one():
         Document.from_bytes(data, "all.pdf")
 
 
+def jbig2(ink):
+    """A page's description, and one region that is coded as a fax."""
+    page = struct.pack(">4IBH", *SIZE, 0, 0, 0, 0)
+    region = struct.pack(">4IBB", *SIZE, 0, 0, 0, 1) + fax_strip(ink)
+    segments = enumerate([(48, page), (38, region)])
+    return b"".join(struct.pack(">IBBBI", n, k, 0, 1, len(d)) + d for n, (k, d) in segments)
+
+
 JPEG = saved(Image.fromarray(LEVELS), "JPEG")
 
 
@@ -222,8 +231,9 @@ JPEG = saved(Image.fromarray(LEVELS), "JPEG")
         (base64.a85encode(JPEG) + b"~>", b"8/Filter[/ASCII85Decode/DCTDecode]"),
         (saved(Image.fromarray(LEVELS), "JPEG2000"), b"8/Filter/JPXDecode"),
         (fax_strip(LEVELS < 128), b"1/Filter/CCITTFaxDecode/DecodeParms<</K -1/Columns 800>>"),
+        (jbig2(LEVELS < 128), b"1/Filter/JBIG2Decode"),
     ],
-    ids=["raw", "Flate", "JPEG", "JPEG as text", "JPEG 2000", "fax"],
+    ids=["raw", "Flate", "JPEG", "JPEG as text", "JPEG 2000", "fax", "JBIG2"],
 )
 def test_a_picture_that_is_cut_short_is_refused(data, entries):
     assert_is_the_signature(read(encoded(data, entries)).ink, shift=(100, 100))
