@@ -79,6 +79,11 @@ def tour(folder: Path) -> None:
     settle()
     examine.findings.heat.next_unusual.trigger()
     save(window, "examine")
+    chart = examine.findings.chart
+    examine.tabs.setCurrentWidget(chart)
+    settle()
+    chart.suggest.trigger()
+    save(window, "chart")
     visit(window, "Retinas")
     save(window, "retinas")
     visit(window, "Batch", folder / "manifest.csv")

@@ -39,7 +39,7 @@ def pdf_of(printout: Printout) -> bytes:
             whole.pages.extend(typeset(blocks, margins=False, titled=False).pages)
         margins = typeset((), titled=False, blank_pages=len(whole.pages))
         for page, margin in zip(whole.pages, margins.pages, strict=True):
-            page.add_overlay(margin)
+            page.add_overlay(margin, None)
         for of_the_first_part in ("/Outlines", "/StructTreeRoot", "/MarkInfo", "/PageLabels"):
             with suppress(KeyError):
                 del whole.Root[of_the_first_part]

@@ -7,7 +7,7 @@ from importlib import import_module
 from sigapp.demo.known_answers import BOX_TOLERANCE, CASES, RATIO_TOLERANCE, SCORE_TOLERANCE, Answer
 from sigapp.engines import ENGINES, get_engine
 from sigapp.library.selftests import SelfTest
-from sigapp.report.blocks import Facts, Printout, Signing, Table, Text
+from sigapp.report.blocks import Cell, Facts, Printout, Signing, Table, Text
 from sigapp.verdict.calibration import shipped_calibration
 
 _TITLE = "Self-test record"
@@ -29,7 +29,9 @@ def record_of(test: SelfTest, pairs: Sequence[tuple[Answer, Answer]]) -> Printou
         ("Engines", "; ".join(engines)),
     )
     cells = {(found.file, found.engine): _cell(found, expected) for found, expected in pairs}
-    rows = [[title, *(cells[file, name] for name in ENGINES)] for file, title in CASES.items()]
+    rows: list[list[Cell]] = [
+        [title, *(cells[file, name] for name in ENGINES)] for file, title in CASES.items()
+    ]
     method = (
         "Each synthetic document was read from its file and examined against synthetic references "
         "by each engine. A check passes if the verdict and the flags are the release's, the "

@@ -156,6 +156,11 @@ def time_stalls(folder: Path) -> None:
         watch(f"building {name}, once", partial(view.go_to, name))
     watch(f"opening a {PAGES}-page PDF", partial(bring, "Examine", [folder / "long.pdf"]))
     watch("examining, with every engine", lambda: view.workspace.examine())
+    tabs = view.workspace.tabs
+    for place in range(2, tabs.count()):
+        watch(f"first showing {tabs.tabText(place)}", partial(tabs.setCurrentIndex, place))
+    watch("first showing Retinas", partial(view.go_to, "Retinas"))
+    watch("first showing Radon-HMM", partial(view.workspace.tabs.setCurrentIndex, 1))
     batch = questioned * (BATCH_ITEMS // len(questioned))
     watch(f"a batch of {len(batch)}", partial(bring, "Batch", batch))
     watch(f"searching {WRITERS:,} writers", partial(view.sidebar.search.setText, "writer"))

@@ -7,6 +7,7 @@ from enum import StrEnum
 from PySide6.QtCore import QSortFilterProxyModel, Qt
 from PySide6.QtGui import QStandardItem
 
+from sigapp.gui.session import Session
 from sigapp.gui.widgets.table import SORT_KEY, Table, cell, finding_cell, mark
 from sigapp.gui.words import flag_titles, item_title
 from sigapp.library.records import Examination
@@ -44,8 +45,9 @@ def kind_of(result: BatchResult) -> Kind:
 
 
 class Results(Table):
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__("Results", _COLUMNS)
+        self._session = session
         self.listed: list[BatchResult] = []
         self.tally: Counter[Kind] = Counter()
         self._by_kind = QSortFilterProxyModel(self, filterRole=_KIND)
@@ -80,7 +82,7 @@ class Results(Table):
         number.setData(f"{file}\n{writer}\n{item.filing.case}".casefold(), _WORDS)
         number.setData(kind_of(result).name, _KIND)
         names = cell(file, tip=str(item.file)), writer, item.filing.case
-        self.add([number, *_finding_cells(result), *names, _opinion_cell(record)])
+        self.add([number, *_finding_cells(result), *names, self._opinion_cell(record)])
 
     def update_record(self, record: Examination) -> None:
         """A later examination of the same signature takes the place of the batch's."""
@@ -93,7 +95,11 @@ class Results(Table):
                 self.cells.item(row, _NUMBER).setData(kind_of(new).name, _KIND)
                 for column, content in enumerate(_finding_cells(new), start=_RESULT):
                     self.cells.setItem(row, column, content)
-                self.cells.setItem(row, _OPINION, _opinion_cell(record))
+                self.cells.setItem(row, _OPINION, self._opinion_cell(record))
+
+    def _opinion_cell(self, record: Examination | None) -> QStandardItem:
+        own = record.opinion_of(self._session.examiner) if record else None
+        return cell(own.wording if own else "")
 
     def current(self) -> BatchResult | None:
         index = self.currentIndex().siblingAtColumn(_NUMBER)
@@ -124,7 +130,3 @@ def _finding_cells(result: BatchResult) -> list[QStandardItem]:
         cells = [finding_cell(finding), cell(odds(finding.log10_lr), finding.log10_lr), flags]
     cells[0].setData(rank * 3 * MAX_LOG10_LR + ratio, SORT_KEY)
     return cells
-
-
-def _opinion_cell(record: Examination | None) -> QStandardItem:
-    return cell(record.opinion.wording if record and record.opinion else "")

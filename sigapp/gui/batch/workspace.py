@@ -63,7 +63,7 @@ class BatchWorkspace(Workspace):
         self._apply_blind_mode()
 
     def _build(self) -> None:
-        self.results = Results()
+        self.results = Results(self.session)
         self.engine = basic.named(QComboBox(), "Engine")
         for name, title in ENGINE_TITLES.items():
             self.engine.addItem(f"{title} engine", name)
@@ -228,8 +228,16 @@ class BatchWorkspace(Workspace):
             self.banner.show_notice("An unreadable item has no examination to report on.")
 
     def _apply_blind_mode(self) -> None:
-        if self._blind != self.session.settings.blind:
-            self._blind = self.session.settings.blind
+        judged = [
+            one.examination
+            for one in self.results.listed
+            if one.examination and one.examination.opinions
+        ]
+        for record in judged:  # the examiner may be another now, who is to review these
+            self.results.update_record(record)
+        blind = self.session.settings.blind or any(map(self.session.conceals, judged))
+        if self._blind != blind:
+            self._blind = blind
             self.kinds.setCurrentIndex(0)
             self.kinds.setEnabled(not self._blind)
             self.results.conceal(self._blind)

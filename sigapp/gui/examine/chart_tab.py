@@ -40,15 +40,15 @@ class ChartTab(MarkingTab):
         self.caption = named(QLineEdit(placeholderText="What it shows"), "Caption")
         self.caption.textEdited.connect(lambda text: self._replace(caption=text))
         self.caption.returnPressed.connect(self.questioned.setFocus)
-        self._suggest = action(self, "Suggest", self._take_suggestions, "retina")
-        self._suggest.setToolTip("Circle the strokes that the engine finds most unusual")
+        self.suggest = action(self, "Suggest", self._take_suggestions, "retina")
+        self.suggest.setToolTip("Circle the strokes that the engine finds most unusual")
         self._remove = action(self, "Remove the Mark", self._remove_chosen, "erase")
         tools = (
             action(self, "Arrow", partial(self._add, Shape.ARROW), "pointer"),
             action(self, "Circle", partial(self._add, Shape.CIRCLE), "circle"),
-            self._suggest,
+            self.suggest,
             action(self, "References…", self._choose_references, "writer"),
-            action(self, "Preview…", self._preview, "export"),
+            action(self, "Preview…", partial(_preview, self, self.notebook), "export"),
         )
         top = row(*(tool_button(one, with_text=True) for one in tools), None, spacing=2)
         return holder(
@@ -64,7 +64,7 @@ class ChartTab(MarkingTab):
         sheet = self.notebook.sheet
         numbered = enumerate(sheet.marks, start=1)
         self.table.refill([str(n), mark.caption, shown_on(mark, sheet)] for n, mark in numbered)
-        self._suggest.setEnabled(not self.notebook.concealed)
+        self.suggest.setEnabled(not self.notebook.concealed)
         self._chosen()
 
     def marks_on(self, number: int) -> tuple[list[Drawn], Shape | None]:
@@ -144,9 +144,6 @@ class ChartTab(MarkingTab):
 
         dialog.offer("Use These", finish)
         dialog.open()
-
-    def _preview(self) -> None:
-        _preview(self, self.notebook)
 
 
 def _preview(parent: QWidget, notebook: Notebook) -> None:
