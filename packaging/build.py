@@ -1,8 +1,10 @@
 """Builds the desktop bundle in `dist/sigapp`, with its icon, launcher and third-party notices."""
 
 import shutil
+import subprocess
 import sys
 import sysconfig
+import tempfile
 from importlib.metadata import Distribution, distribution
 from pathlib import Path
 
@@ -52,6 +54,10 @@ def main() -> None:
     python = f"{'=' * 78}\nPython {sys.version.split()[0]}\n\n{terms}"
     notices = "\n\n".join([PREFACE, python, *map(notice, packages)])
     (BUNDLE / "THIRD-PARTY-NOTICES.txt").write_text(notices, encoding="utf-8")
+    # This proves the bundle, and leaves its kernels compiled.
+    with tempfile.TemporaryDirectory() as scratch:
+        library = Path(scratch, "library.sigapp")
+        subprocess.run([BUNDLE / "sigapp", "selftest", "--library", library], check=True)
     if sys.platform == "linux":
         for file in ("sigapp.desktop", "install-launcher.sh"):
             shutil.copy(HERE / file, BUNDLE)

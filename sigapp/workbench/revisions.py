@@ -1,6 +1,5 @@
 """Putting a stored examination right. Nothing is overwritten: the earlier record always stays."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from sigapp.errors import InputError
@@ -11,7 +10,7 @@ from sigapp.progress import Progress, in_parallel, silent
 from sigapp.workbench.cases import Cases
 from sigapp.workbench.examinations import Compared, Examinations
 from sigapp.workbench.loader import Loader, lift_again
-from sigapp.workbench.staleness import Change, changes_since
+from sigapp.workbench.staleness import changes_since
 
 
 class Revisions:
@@ -60,10 +59,17 @@ class Revisions:
                     filings.void(db, attempt, why, examiner)
             return new
 
-    def stale(self, records: Sequence[Examination]) -> dict[int, Change]:
-        """By number, what has changed since, for those that are stale."""
+    def why_outdated(self, number: int) -> str:
+        """A sentence if a later examination has replaced it, or if it is stale."""
         with self._database.reading() as db:
-            return changes_since(db, records)
+            record = examinations.get(db, number)
+            current = examinations.current(db, record)
+            if record.voided or current is None:
+                return ""
+            if current.id != number:
+                return f"The current result on this signature is examination {current.id}."
+            change = changes_since(db, [record]).get(number)
+        return f"{change.wording} this result was reached." if change else ""
 
     def examine_stale(
         self, case: CaseKey, examiner: str = "", progress: Progress = silent

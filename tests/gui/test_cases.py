@@ -55,7 +55,11 @@ def test_stale_results_are_examined_again_in_one_go(at_a_case):
     user.click("Set Aside")
     user.press("Ctrl+0")
     assert "The references have changed since" in user.text()
+    user.click("Open")
+    assert "The references have changed since" in user.workspace.banner.text()
+    user.press("Ctrl+0")
     user.click("Examine Stale Items Again")
+    assert "is examination 2" in user.bench.revisions.why_outdated(1)
     assert [one.id for one in user.bench.cases.file("7").results] == [2]
     assert not user.button("Examine Stale Items Again").isEnabled()
 
@@ -78,6 +82,16 @@ def test_corrections_need_a_reason_and_are_listed(at_a_case):
     user.choose("Actions", "Erase the Case")
     user.click("Erase")
     assert ("Keep a matter together" in user.text(), user.bench.cases.search()) == (True, [])
+
+
+def test_an_examination_outside_any_case_is_filed_from_the_history(user, scans):
+    user.examine(scans / "genuine.png")
+    user.click_tab("History")
+    user.click_row(user.workspace.history.table, 0)
+    user.click("File in a Case")
+    user.fill("Case", "7")
+    user.click("File")
+    assert [one.id for one in user.bench.cases.file("7").results] == [1]
 
 
 def test_a_draft_survives_another_case_and_closing_the_window(qtbot, tmp_path, enrolled_library):

@@ -84,7 +84,7 @@ class Commands:
             Field("case", "&Case", record.filing.case),
             Field("exhibit", "E&xhibit", record.filing.exhibit),
         )
-        self._revise(f"File Examination {record.id} Elsewhere", [*labels, REASON], refile, "File")
+        self._revise(f"File Examination {record.id}", [*labels, REASON], refile, "File")
 
     def correct_writer(self, record: Examination) -> None:
         def correct(texts: dict[str, str]) -> Examination:

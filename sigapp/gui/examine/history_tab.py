@@ -6,6 +6,7 @@ from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from sigapp.gui.cases.commands import Commands
 from sigapp.gui.jobs import Job, in_handfuls
 from sigapp.gui.session import Session
 from sigapp.gui.widgets.basic import button, column, label, row
@@ -40,10 +41,17 @@ class HistoryTab(QWidget):
         self._all = button("Show All", self._show_all)
         self._reopen = button("Open", lambda: self._open(self.table.currentIndex()))
         self.report_button = button("Report…", self._report, "report")
+        revise = Commands(self, session, self.reload)
+        self._revisions = (
+            button("File in a Case…", lambda: revise.refile(*self._chosen())),
+            button("Correct Writer…", lambda: revise.correct_writer(*self._chosen())),
+            button("Void…", lambda: revise.void(*self._chosen())),
+        )
         tools = row(self._count, self._all, None, self._reopen, self.report_button)
-        self.setLayout(column(tools, self.table))
+        self.setLayout(column(tools, self.table, row(None, *self._revisions)))
         for signal in (session.writer_changed, session.subject_changed, session.settings_changed):
             signal.connect(self.reload)
+        session.examination_changed.connect(self.reload)
 
     def reload(self) -> None:
         self._job.cancel()
@@ -103,5 +111,6 @@ class HistoryTab(QWidget):
         count = counted(len(self._records), "examination")
         self._count.setText(f"The latest {count}" if partial else count)
         self._all.setVisible(partial)
-        self._reopen.setEnabled(len(chosen) == 1)
+        for control in (self._reopen, *self._revisions):
+            control.setEnabled(len(chosen) == 1)
         self.report_button.setEnabled(bool(chosen) and not any(map(self._hides, chosen)))

@@ -155,15 +155,19 @@ class ExamineWorkspace(Workspace):
         self._examining.start(work, done, "Examining")
 
     def reopen(self, record: Examination) -> None:
-        def work(progress: Progress) -> Pictures:
-            return prepare(self.session.workbench, self._examinations.reopen(record.id, progress))
+        bench = self.session.workbench
 
-        def done(pictures: Pictures) -> None:
-            item = record.item
+        def work(progress: Progress) -> tuple[Pictures, str]:
+            pictures = prepare(bench, self._examinations.reopen(record.id, progress))
+            return pictures, bench.revisions.why_outdated(record.id)
+
+        def done(loaded: tuple[Pictures, str]) -> None:
+            (pictures, outdated), item = loaded, record.item
             self.picker.open(pictures.examined.document, Selection(item.page, item.box, item.edits))
             self._file_under(pictures.examined.record.filing)
             self._take(pictures)
-            notices = since(pictures.examined.record)
+            notices = [outdated] if outdated else []
+            notices += [] if self.session.concealed else since(pictures.examined.record)
             if not pictures.examined.reproduced:
                 notices.append(
                     "The result is as it was recorded. The engine has changed since, so the "
