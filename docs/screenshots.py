@@ -66,6 +66,7 @@ def tour(folder: Path) -> None:
     sample = next(one for one in samples if "letter" in one.file.name and one.truth == "imitation")
     window = MainWindow(bench, folder)
     window.resize(*SIZE)
+    window.view.show_sidebar(True)  # the off-screen display is narrow
     window.show()
     window.view.session.choose_writer(sample.writer)
 
