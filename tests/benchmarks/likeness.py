@@ -79,16 +79,15 @@ def search_trials(people):
 
 def pair_trials(people, own):
     """Sets of five signatures each of six writers of one corpus, with their pairs' measures."""
-    keys = sorted(people, key=lambda key: (key[0], own[key].engine.version, key[1]))
-    sets = []
-    for some in batched(keys, IN_A_SET, strict=False):
-        if len({(key[0], own[key].engine) for key in some}) == 1 and len(some) == IN_A_SET:
-            signed = [
-                (n, s) for n, k in enumerate(some) for s in (*people[k][0][:3], *people[k][1][:2])
-            ]
-            inks = [signature.ink for _, signature in signed]
-            measures = comparing.pair_measures(inks, own[some[0]].engine)
-            sets.append((some[0][0], measures, np.array([n for n, _ in signed]), inks))
+    peers, sets = {}, []
+    for key in people:
+        peers.setdefault((key[0], own[key].engine), []).append(key)
+    for (corpus, engine), keys in peers.items():
+        for some in batched(keys[: len(keys) // IN_A_SET * IN_A_SET], IN_A_SET, strict=True):
+            chosen = [people[key][0][:3] + people[key][1][:2] for key in some]
+            inks = [signature.ink for theirs in chosen for signature in theirs]
+            writers = np.repeat(range(IN_A_SET), list(map(len, chosen)))
+            sets.append((corpus, comparing.pair_measures(inks, engine), writers, inks))
     return sets
 
 
