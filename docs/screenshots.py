@@ -70,6 +70,8 @@ def tour(folder: Path) -> None:
     window.show()
     window.view.session.choose_writer(sample.writer)
 
+    visit(window, "Cases")
+    save(window, "cases")
     visit(window, "Enroll")
     save(window, "enroll")
     examine = visit(window, "Examine", sample.file)

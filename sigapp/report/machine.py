@@ -132,7 +132,7 @@ def particulars(dossier: Dossier, name: str) -> Iterator[Block]:
     answered = {one.engine for one in record.findings}
     engines = [_engine(one) for one in record.findings]
     engines += [
-        (engine, ("No opinion", without_paths(str(why), dossier)), "", "")
+        (engine, ("No result", without_paths(str(why), dossier)), "", "")
         for engine, why in dossier.results.items()
         if isinstance(why, InputError) and engine not in answered
     ]

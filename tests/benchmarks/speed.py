@@ -111,6 +111,16 @@ def sizes(y, files, folder):
     show(y, "`sigapp verify --report`", [taken], f"{memory:.0f} MB")
 
 
+def case_report(y, writers, folder):
+    library = "--library", folder / "case"
+    for number, files in enumerate(writers[:2]):
+        process("enroll", str(number), *files[:12], *library)
+        process("verify", str(number), *files[12:22], "--case", "1", *library)
+    for name in ("first", "again"):  # the first also trains and asks the other engines
+        taken, memory = process("report", "--case", "1", folder / "case.pdf", *library)
+        show(y, f"`sigapp report`, 20 exhibits, {name}", [taken], f"{memory:.0f} MB")
+
+
 def timed_writers(data):
     """The files of each: 18 genuine signatures, then 6 forgeries."""
     return [
@@ -130,6 +140,7 @@ def main():
     reference_counts(y)
     with tempfile.TemporaryDirectory() as scratch:
         sizes(y, writers[0], Path(scratch))
+        case_report(y, writers, Path(scratch))
 
 
 if __name__ == "__main__":
