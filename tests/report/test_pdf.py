@@ -55,7 +55,7 @@ def test_names_in_any_script_are_drawn_or_else_spelled_out(bench, tmp_path, monk
         assert "王小明" in report_text(bench, [1], tmp_path / "one.pdf")
     monkeypatch.setattr(typst, "Fonts", lambda: fonts(include_system_fonts=False))
     text = report_text(bench, [1, 2], tmp_path / "two.pdf")
-    assert missing(text, "[U+738B][U+5C0F][U+660E]", BEN, "No opinion") == []
+    assert missing(text, "[U+738B][U+5C0F][U+660E]", BEN, "No result") == []
 
 
 def test_a_report_that_cannot_be_written_says_why(bench, tmp_path):
