@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from sigapp.imaging.document import Document
 from sigapp.imaging.page import Page
 from sigapp.imaging.raster import shrunk
+from sigapp.imaging.region import Box
 from sigapp.library.records import Exhibit, Reference
 from sigapp.report.blocks import Block, Facts, Heading, Pictures, Table, Text
 from sigapp.report.chart import caption_of
@@ -14,6 +15,7 @@ from sigapp.report.plates import Plate
 from sigapp.words import counted
 
 _LONGEST = 1600  # pixels
+_MOST_OF_A_PAGE = 0.7
 
 
 def exhibit_blocks(
@@ -35,7 +37,9 @@ def exhibit_blocks(
         pages = counted(document.page_count, "page")
         for number in examined or [1]:
             page = document.page(number)
-            if examined or not items:
+            # Outside a case, a file that is only the signature is shown with the findings.
+            crop = not exhibit.id and any(_fills(item.box, page) for item in items)
+            if (examined or not items) and not crop:
                 pixels = shrunk(page, _LONGEST)
                 dpi = page.dpi[0] * pixels.shape[1] / page.box.width if page.dpi else None
                 pictures.append(figure(pixels, dpi, f"{name}, page {number}", 120, 165))
@@ -45,7 +49,7 @@ def exhibit_blocks(
             ("SHA-256", scan.sha256),
         ]
     yield Facts(rows) if rows else Text("It has not been scanned.")
-    yield Pictures(pictures)
+    yield Pictures(pictures) if pictures else Text("Section 2 shows it." * bool(items), "small")
 
 
 def reference_blocks(
@@ -70,6 +74,10 @@ def reference_blocks(
         [Shown(plates[one.number], caption_of(one)) for one in references], 2
     )
     yield from (grid, Text(scale, "small"))
+
+
+def _fills(box: Box, page: Page) -> bool:
+    return box.width > _MOST_OF_A_PAGE * page.box.width
 
 
 def _resolution(page: Page) -> str:

@@ -47,11 +47,12 @@ def figure(
     width: float = TEXT_WIDTH,
     height: float = _TALLEST,
     marks: Sequence[tuple[str, Shape, Floats]] = (),
+    finest: float = _DENSITY[1],
 ) -> Picture:
     """As large as fits in `width` by `height` millimetres. Marks are in the array's pixels."""
     rows, columns = pixels.shape[:2]
     width = min(width, height * columns / rows)
-    density = min(max(columns / width, _DENSITY[0] if marks or dpi else 0), _DENSITY[1])
+    density = min(max(columns / width, _DENSITY[0] if marks or dpi else 0), finest)
     zoom = width * density / columns
     size = max(round(columns * zoom), 1), max(round(rows * zoom), 1)
     band = round(2.2 * _BADGE * density) if marks else 0  # above and below, for their labels

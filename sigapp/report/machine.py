@@ -139,7 +139,7 @@ def particulars(dossier: Dossier, name: str) -> Iterator[Block]:
     yield Table(("Engine", "Result", "Score", "Equal error rate"), engines, (6.5, 6, 1.6, 1.9))
     if isinstance(radon := dossier.results.get("radon-hmm"), Result):
         caption = f"Retinas. {RETINA_LEGEND} {radon.evidence.summary}"
-        yield Pictures([figure(retina_picture(radon.evidence), None, caption, 90, 50)])
+        yield Pictures([figure(retina_picture(radon.evidence), None, caption, 100, 50, finest=6)])
 
 
 def _engine(finding: Finding) -> tuple[str | tuple[str, str], ...]:

@@ -4,10 +4,10 @@ import io
 import json
 from base64 import b64encode
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import is_dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, BinaryIO
 
 import typst
 from PIL import Image
@@ -20,37 +20,43 @@ from sigapp.report.blocks import Block, Heading, Picture, Printout
 from sigapp.verdict.scale import MAX_LOG10_LR, VERBAL_SCALE
 
 _PNG_DPI = 300.0
-_AT_ONCE, _IN_A_PART = 500, 60  # blocks
+_AT_ONCE, _IN_A_PART = 500, 30  # blocks
 _LAYOUT = {"endless": False, "titled": True, "margins": True, "blank_pages": 0}
 
 
 def pdf_of(printout: Printout) -> bytes:
+    write_pdf(printout, pdf := io.BytesIO())
+    return pdf.getvalue()
+
+
+def write_pdf(printout: Printout, stream: BinaryIO) -> None:
+    fonts = typst.Fonts()
     first, *rest = _parts(printout.blocks)
     if not rest:
-        return _set(printout)[2]
-    with ExitStack() as opened:
+        stream.write(_set(printout, fonts)[2])
+        return
 
-        def typeset(blocks: Sequence[Block], **layout: Any) -> pikepdf.Pdf:
-            pdf = _set(replace(printout, blocks=blocks), **layout)[2]
-            return opened.enter_context(pikepdf.open(io.BytesIO(pdf)))
+    def typeset(blocks: Sequence[Block], **layout: Any) -> pikepdf.Pdf:
+        return pikepdf.open(io.BytesIO(_set(replace(printout, blocks=blocks), fonts, **layout)[2]))
 
-        whole = typeset(first, margins=False)
+    with typeset(first, margins=False) as whole:
         for blocks in rest:
-            whole.pages.extend(typeset(blocks, margins=False, titled=False).pages)
-        margins = typeset((), titled=False, blank_pages=len(whole.pages))
-        for page, margin in zip(whole.pages, margins.pages, strict=True):
-            page.add_overlay(margin, None)
-        for of_the_first_part in ("/Outlines", "/StructTreeRoot", "/MarkInfo", "/PageLabels"):
-            with suppress(KeyError):
-                del whole.Root[of_the_first_part]
-        whole.save(merged := io.BytesIO(), object_stream_mode=pikepdf.ObjectStreamMode.disable)
-    return merged.getvalue()
+            with typeset(blocks, margins=False, titled=False) as part:
+                whole.pages.extend(part.pages)
+        with typeset((), titled=False, blank_pages=len(whole.pages)) as margins:
+            for page, margin in zip(whole.pages, margins.pages, strict=True):
+                page.add_overlay(margin, None)
+            for of_the_first_part in ("/Outlines", "/StructTreeRoot", "/MarkInfo", "/PageLabels"):
+                with suppress(KeyError):
+                    del whole.Root[of_the_first_part]
+            whole.save(stream)
 
 
 def png_of(printout: Printout) -> bytes:
     """On one page, as long as it needs to be."""
-    files, data, _ = _set(printout, endless=True)
-    drawn = _typeset(files, data, typst.Fonts(), format="png", ppi=_PNG_DPI)
+    fonts = typst.Fonts()
+    files, data, _ = _set(printout, fonts, endless=True)
+    drawn = _typeset(files, data, fonts, format="png", ppi=_PNG_DPI)
     about, png = PngInfo(), io.BytesIO()
     about.add_text("Title", printout.title)
     with Image.open(io.BytesIO(drawn)) as image:
@@ -70,7 +76,9 @@ def _parts(blocks: Sequence[Block]) -> list[Sequence[Block]]:
     return list(parts)
 
 
-def _set(printout: Printout, **layout: Any) -> tuple[dict[str, bytes], str, bytes]:
+def _set(
+    printout: Printout, fonts: typst.Fonts, **layout: Any
+) -> tuple[dict[str, bytes], str, bytes]:
     """The template with its pictures, the data in characters that can be shown, and the PDF."""
     files = {file.name: file.read_bytes() for file in resource("report").glob("*.typ")}
 
@@ -85,7 +93,6 @@ def _set(printout: Printout, **layout: Any) -> tuple[dict[str, bytes], str, byte
 
     scale = [{"from": start, "words": words} for start, words in VERBAL_SCALE]
     data = to_json(plain(printout) | _LAYOUT | layout | {"scale": scale, "reach": MAX_LOG10_LR})
-    fonts = typst.Fonts()
     try:
         return files, data, _archival(files, data, fonts)
     except typst.TypstError:

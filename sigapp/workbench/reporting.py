@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from sigapp.errors import InputError
@@ -19,7 +20,7 @@ from sigapp.library import (
     writers,
 )
 from sigapp.library.database import Database
-from sigapp.library.files import write_file
+from sigapp.library.files import replacing, write_file
 from sigapp.library.records import CaseKey, Examination, Exhibit, Scan
 from sigapp.library.reports import IssuedReport
 from sigapp.progress import Progress, silent
@@ -33,7 +34,7 @@ lazy from sigapp.report.assembly import assemble
 lazy from sigapp.report.chart import chart_printout
 lazy from sigapp.report.docx_file import docx_of
 lazy from sigapp.report.matter import Dossier, Matter
-lazy from sigapp.report.pdf import pdf_of, png_of
+lazy from sigapp.report.pdf import pdf_of, png_of, write_pdf
 
 type Destination = str | os.PathLike[str]
 
@@ -144,21 +145,15 @@ class Reports:
         matter = replace(matter, number=matter.number if issuing else 0)
         printout = assemble(matter, self._dossiers(matter, progress), self._loader.document)
         progress("Typesetting", 0, 1)
-        contents = docx_of(printout) if editable else pdf_of(printout)
-        progress("Saving", 0, 1)
-
-        def record(db: sqlite3.Connection) -> None:
-            examiner = settings.examiner(db)
-            sightings.add(db, [one.id for one in matter.records], examiner)
-            for one in matter.records:
-                audit.record(db, f"report written on examination {one.id}", one.writer_id)
-            if issuing and matter.case:
-                if reports.next_number(db, matter.case.id) != matter.number:
-                    raise InputError("Another report has just been issued; write this one again.")
-                reports.add(db, matter.case.id, examiner, matter.log.hash, contents)
-
-        self._database.note(record)  # first, so that none goes out that the library lacks
-        write_file(path, contents)
+        with replacing(path) as stream:
+            if editable:
+                stream.write(docx_of(printout))
+            else:
+                write_pdf(printout, stream)
+            progress("Saving", 0, 1)
+            stream.seek(0)
+            # Before the file appears, so that none goes out that the library lacks.
+            self._database.note(partial(_record, matter, stream.read() if issuing else b""))
         if matter.lacks:
             return f"Wrote {path} as a draft. {' '.join(matter.lacks)}"
         return f"Wrote {path}." + f" The library keeps it as report {matter.number}." * issuing
@@ -185,6 +180,17 @@ class Reports:
                 reproduced=examined.reproduced,
             )
             done += 1
+
+
+def _record(matter: Matter, issued: bytes, db: sqlite3.Connection) -> None:
+    examiner = settings.examiner(db)
+    sightings.add(db, [one.id for one in matter.records], examiner)
+    for one in matter.records:
+        audit.record(db, f"report written on examination {one.id}", one.writer_id)
+    if issued and matter.case:
+        if reports.next_number(db, matter.case.id) != matter.number:
+            raise InputError("Another report has just been issued; write this one again.")
+        reports.add(db, matter.case.id, examiner, matter.log.hash, issued)
 
 
 def _is_docx(path: Path) -> bool:
