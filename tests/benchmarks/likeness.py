@@ -11,7 +11,7 @@ import json
 import random
 from dataclasses import asdict
 from functools import cache
-from itertools import batched, combinations
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -78,12 +78,12 @@ def search_trials(people):
 
 
 def pair_trials(people, own):
-    """Sets of five signatures each of six writers of one corpus, with their pairs' measures."""
+    """Five signatures each of six writers, for each corpus and network, and their measures."""
     peers, sets = {}, []
     for key in people:
         peers.setdefault((key[0], own[key].engine), []).append(key)
     for (corpus, engine), keys in peers.items():
-        for some in batched(keys[: len(keys) // IN_A_SET * IN_A_SET], IN_A_SET, strict=True):
+        if len(some := keys[:IN_A_SET]) == IN_A_SET:
             chosen = [people[key][0][:3] + people[key][1][:2] for key in some]
             inks = [signature.ink for theirs in chosen for signature in theirs]
             writers = np.repeat(range(IN_A_SET), list(map(len, chosen)))
