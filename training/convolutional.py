@@ -10,6 +10,8 @@ import numpy as np
 import torch
 from torch import nn
 
+ANSWERS = Path(__file__).parents[1] / "tests" / "network-answers"
+
 
 def read_options(parser: argparse.ArgumentParser, default_steps: int) -> argparse.Namespace:
     """Read the command line, and set up a repeatable run on one core."""
@@ -30,22 +32,50 @@ def layer(inputs: int, outputs: int, side: int = 3, stride: int = 1, dilation: i
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
+class Muon(torch.optim.Optimizer):
+    """Steps along orthogonalised momentum (Jordan, 2024). PyTorch's own takes no convolutions."""
+
+    def __init__(self, weights: list[nn.Parameter]) -> None:
+        super().__init__(weights, {"lr": 0.0})
+
+    @torch.no_grad()
+    def step(self) -> None:
+        (group,) = self.param_groups
+        for weight in group["params"]:
+            momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
+            way = weight.grad.lerp(momentum.lerp_(weight.grad, 0.07), 0.93).flatten(1)
+            way = (way / (way.norm() + 1e-9)).bfloat16()
+            for _ in range(4):  # Newton and Schulz's iteration
+                square = way @ way.T
+                way = 3.4445 * way + (2.0315 * square @ square - 4.775 * square) @ way
+            size = 0.2 * group["lr"] * way.shape[1] ** 0.5
+            weight.mul_(1 - 0.05 * group["lr"]).sub_(way.view(weight.shape), alpha=size)
+
+
 def fit(
-    net: nn.Module, next_losses: Callable[[int], torch.Tensor], steps: int, rate: float = 5e-3
+    net: nn.Module,
+    next_losses: Callable[[int], torch.Tensor],
+    steps: int,
+    rate: float = 5e-3,
+    orthogonal: bool = False,
 ) -> None:
     net.to(memory_format=torch.channels_last).train()
-    optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, rate, total_steps=steps, pct_start=0.1
-    )
+    wide = {w for w in net.parameters() if orthogonal and w.ndim > 1 and w[0].numel() > 100}
+    plain = [each for each in net.parameters() if each not in wide]
+    optimisers = [torch.optim.AdamW(plain, weight_decay=0.05, fused=True)]
+    optimisers += [Muon([each for each in net.parameters() if each in wide])] if wide else []
+    schedules = [
+        torch.optim.lr_scheduler.OneCycleLR(each, rate, steps, pct_start=0.03, cycle_momentum=False)
+        for each in optimisers
+    ]
     recent = []
     for step in range(1, steps + 1):
         losses = next_losses(step)
-        optimiser.zero_grad()
+        net.zero_grad()
         losses.sum().backward()
         nn.utils.clip_grad_norm_(net.parameters(), 3)
-        optimiser.step()
-        schedule.step()
+        for each in (*optimisers, *schedules):
+            each.step()
         recent.append(losses.detach().numpy())
         if step % 200 == 0:
             mean = np.mean(recent[-200:], axis=0).round(3)
@@ -53,14 +83,22 @@ def fit(
     net.eval()
 
 
-def store(net: nn.Module, path: Path) -> None:
-    """Store each layer, its normalisation folded in, as `sigapp.imaging.network` reads."""
-    arrays = {}
-    for key, module in net.named_children():
-        if isinstance(module, nn.Sequential):
-            module = nn.utils.fuse_conv_bn_eval(module[0], module[1])
-        weight = module.weight.detach().numpy()
-        arrays[key] = weight.transpose(2, 3, 1, 0) if weight.ndim == 4 else weight.T
-        arrays[f"{key}_bias"] = module.bias.detach().numpy()
-    halves = {key: np.ascontiguousarray(array, np.float16) for key, array in arrays.items()}
-    np.savez(path, **halves)
+def export(
+    net: nn.Module, path: Path, free: tuple[int, ...] = (), **shapes: tuple[int, ...]
+) -> None:
+    """Store as ONNX, with inputs of these names and shapes, whose `free` axes may be any length.
+
+    PyTorch's answer to one input is kept too, so that a test can hold the product to it.
+    """
+    inputs = {name: torch.rand(shape) for name, shape in shapes.items()}
+    torch.onnx.export(
+        net.eval(),
+        tuple(inputs.values()),
+        path,
+        input_names=list(inputs),
+        dynamic_axes={name: {axis: f"{name}{axis}" for axis in free} for name in inputs},
+        dynamo=False,  # the newer exporter writes operators that OpenCV lacks
+    )
+    if path.parent.name == "resources":
+        answer = net(*inputs.values()).detach()
+        np.savez_compressed(ANSWERS / path.stem, answer=answer, **inputs)

@@ -1,58 +1,10 @@
 """A scrap of paper on which training scenes are composed, and the printed matter for it."""
 
-from pathlib import Path
-from pydoc_data.topics import topics
-
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
 
 from sigapp.imaging.locating.darkness import resized
-
-TYPE_SIZE = 44  # pixels, in a typeset line
-WORDS = [word for word in " ".join(topics.values()).split() if word.isalpha()]
-_LATIN = ("DejaVu", "Nimbus", "C059", "P052", "URW", "NotoSans-", "NotoSerif-", "Liberation")
-_SCRIPTS = {
-    "Devanagari": (0x915, 0x939),
-    "Bengali": (0x995, 0x9A8),
-    "CJK": (0x4E00, 0x6FFF),
-    "NaskhArabic": (0x627, 0x63A),
-}
-_CAPTIONS = ("Signature", "Sign here", "Yours sincerely,", "Authorised signatory", "Date", "Name")
-
-
-def pick(rng: np.random.Generator, items):
-    return items[rng.integers(len(items))]
-
-
-def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
-    return float(np.exp(rng.uniform(np.log(low), np.log(high))))
-
-
-def typeset_lines(fonts: Path, rng: np.random.Generator, count: int = 900) -> list[np.ndarray]:
-    """Lines of print as sprites, in many faces and five scripts."""
-    files = sorted(path for path in fonts.rglob("*") if path.suffix in (".ttf", ".otf", ".ttc"))
-    latin = [path for path in files if path.name.startswith(_LATIN) and "Math" not in path.name]
-    lines = []
-    for _ in range(count):
-        face, length, kind = pick(rng, latin), pick(rng, (1, 2, 2, 3, 5, 9)), rng.random()
-        text = " ".join(pick(rng, WORDS) for _ in range(length))
-        if kind < 0.15:
-            script = pick(rng, list(_SCRIPTS))
-            face = pick(rng, [path for path in files if script in path.name])
-            letters = (map(chr, rng.integers(*_SCRIPTS[script], 4)) for _ in range(length))
-            text = " ".join(map("".join, letters))
-        elif kind < 0.27:
-            text = pick(rng, ("", "$", "No. ")) + str(rng.integers(10 ** (length + 3)))
-        elif kind < 0.35:
-            text = pick(rng, _CAPTIONS)
-        text = pick(rng, (str, str.title, str.title, str.upper))(text)
-        font = ImageFont.truetype(face, TYPE_SIZE)
-        left, top, right, bottom = font.getbbox(text)
-        image = Image.new("L", (right - left + 2, bottom - top + 2))
-        ImageDraw.Draw(image).text((1 - left, 1 - top), text, 255, font)
-        lines.append(np.asarray(image))
-    return lines
+from training.drawing import TYPE_SIZE, log_uniform, pick, turned
 
 
 class Canvas:
@@ -152,26 +104,3 @@ class Canvas:
             grey = cv2.multiply(grey, cv2.resize(light, grey.shape[::-1]), scale=1 / 255)
             grey = cv2.add(grey, rng.integers(0, rng.integers(2, 10), grey.shape, np.uint8))
         return grey
-
-
-def turned(sprite: np.ndarray, degrees: float, slant: float = 0) -> np.ndarray:
-    """The sprite rotated and sheared, and cropped to its ink again."""
-    height, width = sprite.shape
-    linear = cv2.getRotationMatrix2D((0, 0), degrees, 1)[:, :2] @ [[1, slant], [0, 1]]
-    corners = linear @ [[0, width, 0, width], [0, 0, height, height]]
-    matrix = np.column_stack([linear, -corners.min(axis=1)])
-    result = cv2.warpAffine(sprite, matrix, tuple(np.ptp(corners, axis=1).astype(int) + 1))
-    x, y, width, height = cv2.boundingRect((result > 0.1 * result.max()).view(np.uint8))
-    return result[y : y + max(height, 1), x : x + max(width, 1)]
-
-
-def warped(
-    image: np.ndarray, rng: np.random.Generator, reach: float, span: int, border: int
-) -> np.ndarray:
-    """Each place moved by about `reach` pixels, in a way that changes over `span`."""
-    height, width = image.shape
-    knots = rng.normal(0, reach, (height // span + 2, width // span + 2, 2)).astype(np.float32)
-    moved = cv2.resize(knots, (width, height), interpolation=cv2.INTER_CUBIC)
-    moved[..., 0] += np.arange(width, dtype=np.float32)
-    moved[..., 1] += np.arange(height, dtype=np.float32)[:, None]
-    return cv2.remap(image, moved, None, cv2.INTER_LINEAR, borderValue=border)

@@ -10,10 +10,11 @@ from torch import nn
 from torch.nn import functional
 
 from sigapp.assets import resource
-from sigapp.imaging.locating.crop import glance
+from sigapp.imaging.locating.crop import overview_of
 from sigapp.imaging.locating.darkness import resized
-from training.convolutional import fit, layer, read_options, store
-from training.locator_canvas import TYPE_SIZE, Canvas, log_uniform, pick, turned
+from training.convolutional import export, fit, layer, read_options
+from training.drawing import TYPE_SIZE, log_uniform, pick, turned
+from training.locator_canvas import Canvas
 from training.locator_data import corpus_writers, read_grey
 from training.locator_scenes import Scenes, scenes_from
 
@@ -22,8 +23,6 @@ USES_OF_AN_EXAMPLE = 4
 
 
 class CropNet(nn.Module):
-    """The same layers as `sigapp.imaging.locating.crop`."""
-
     def __init__(self) -> None:
         super().__init__()
         self.stem = layer(1, 8, side=5, stride=2)
@@ -34,7 +33,7 @@ class CropNet(nn.Module):
     def forward(self, view: torch.Tensor, elongation: torch.Tensor) -> torch.Tensor:
         features = self.down16(self.at8(self.down8(self.down4(self.stem(view)))))
         features = functional.dropout(features.permute(0, 2, 3, 1).flatten(1), 0.1, self.training)
-        return self.head(self.hidden(torch.cat([features, elongation[:, None]], 1)).relu())[:, 0]
+        return self.head(self.hidden(torch.cat([features, elongation], 1)).relu())
 
 
 def paper_for(scenes: Scenes, size, margin: float = 0.4) -> tuple[Canvas, np.ndarray]:
@@ -194,7 +193,7 @@ def examples(scenes: Scenes, count: int) -> list[torch.Tensor]:
         grey = canvas.photographed()
         if rng.random() < 0.08:
             grey = cv2.erode(grey, np.ones((2, 2), np.uint8))
-        seen = glance(grey)
+        seen = overview_of(grey)
         if seen and (label := is_one_signature(canvas, seen.corners)) is not None:
             rows.append((seen.view, np.float32(seen.elongation), np.float32(label)))
     return _columns(rows)
@@ -203,8 +202,8 @@ def examples(scenes: Scenes, count: int) -> list[torch.Tensor]:
 def real_examples(data: Path) -> list[torch.Tensor]:
     """Every other file of the corpora's training writers, as it is stored."""
     writers = [files for corpus in corpus_writers(data, False).values() for files in corpus]
-    glances = [glance(read_grey(path)) for files in writers for path in files[::2]]
-    return _columns([(seen.view, np.float32(seen.elongation), np.float32(1)) for seen in glances])
+    overviews = [overview_of(read_grey(path)) for files in writers for path in files[::2]]
+    return _columns([(seen.view, np.float32(seen.elongation), np.float32(1)) for seen in overviews])
 
 
 def _columns(rows: list[tuple]) -> list[torch.Tensor]:
@@ -222,7 +221,7 @@ def loss(net: CropNet, *parts: list[torch.Tensor]) -> torch.Tensor:
     for axis, share in ((2, 0.2), (3, 0.35)):
         flipped = torch.rand(BATCH) < share
         views[flipped] = views[flipped].flip(axis)
-    logits = net(views.contiguous(memory_format=torch.channels_last), elongations)
+    logits = net(views.contiguous(memory_format=torch.channels_last), elongations[:, None])[:, 0]
     return functional.binary_cross_entropy_with_logits(logits, labels)[None]
 
 
@@ -241,7 +240,7 @@ def main() -> None:
     composed, net = examples(scenes, steps * BATCH // USES_OF_AN_EXAMPLE), CropNet()
     fit(net, lambda _: loss(net, drawn(composed, BATCH)), steps)
     finish(net, composed, real_examples(options.data), steps // 4)
-    store(net, resource("locator-crop.npz"))
+    export(net, resource("locator-crop.onnx"), view=(1, 1, 48, 160), elongation=(1, 1))
 
 
 if __name__ == "__main__":

@@ -15,7 +15,8 @@ from sigapp.imaging.locating.darkness import darkness, resized
 
 PAGE_SIDE = 1200  # pages are kept a little larger than the locator sees them
 SPRITE_SIDE = 400
-THIRDS = {1, 2, 3}  # of the letters; the first two served to choose the thresholds
+THIRDS = {1, 2, 3}  # of the letters and written cheques
+HELD_OUT_NETWORK = Path(__file__).parent / "held_out" / "locator-page-without-third-3.onnx"
 HELD_OUT_CHEQUES = ("check_002", "check_005")
 
 
@@ -29,10 +30,6 @@ def is_held_out(folder: str, name: str) -> bool:
 def third_of(letter: Path) -> int:
     """1, 2 or 3. A document's pages stay together."""
     return zlib.crc32(letter.stem.split("_")[0].encode()) % 3 + 1
-
-
-def held_out_network(third: int) -> Path:
-    return Path(__file__).parent / "held_out" / f"locator-page-without-third-{third}.npz"
 
 
 def boxes_in(folder: Path) -> dict[Path, list[list[int]]]:
@@ -99,6 +96,7 @@ class Material:
     letters: list[Sheet]
     sheets: list[Sheet]
     cheques: list[Sheet]
+    written_cheques: list[Sheet]
     signatures: list[list[list[np.ndarray]]]  # sprites by source, then by writer
 
 
@@ -121,7 +119,14 @@ def load_material(data: Path, thirds: Collection[int]) -> Material:
     for path, boxes in labelled(data, "sheets", False).items():
         grey = read_grey(path)
         others.append([sprite(grey[y : y + h, x : x + w]) for x, y, w, h in boxes])
-    return Material(letters, sheets, cheques, [*signatures, others])
+    return Material(letters, sheets, cheques, written_cheques(data, thirds), [*signatures, others])
+
+
+def written_cheques(data: Path, thirds: Collection[int]) -> list[Sheet]:
+    """The set has no boxes, so these are model-labelled: the locator's finds where one signs."""
+    boxes = json.loads((Path(__file__).parent / "written-cheques.json").read_text())
+    paths = [data / "written-cheques" / name for name in boxes]
+    return [_sheet(path, boxes[path.name], "cheques") for path in paths if third_of(path) in thirds]
 
 
 def _sheet(path: Path, boxes: list[list[int]], folder: str) -> Sheet:

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from sigapp.imaging.thinning import centre_line
-from training.locator_canvas import WORDS, pick, turned, warped
+from training.drawing import WORDS, pick, turned, warped
 
 FITTING_HANDS = (
     *("Breip.", "dkg.", "dkgIt.", "SteveHand.", "Rufscript", "Kristi.", "DancingScript-Regular."),

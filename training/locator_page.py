@@ -10,17 +10,15 @@ from torch.nn import functional
 from sigapp.assets import resource
 from sigapp.imaging.locating.darkness import darkness, resized
 from sigapp.imaging.locating.detector import CELL, REACH
-from training.convolutional import fit, layer, read_options, store
+from training.convolutional import export, fit, layer, read_options
 from training.locator_canvas import Canvas
-from training.locator_data import THIRDS, held_out_network
+from training.locator_data import HELD_OUT_NETWORK, THIRDS
 from training.locator_scenes import PAGE_SCALE, Scenes, scenes_from
 
 WIDTH, HEIGHT, BATCH = 320, 224, 8
 
 
 class PageNet(nn.Module):
-    """The same layers as `sigapp.imaging.locating.detector`."""
-
     def __init__(self) -> None:
         super().__init__()
         self.stem = layer(1, 32, side=7, stride=4)
@@ -116,22 +114,22 @@ def train(scenes: Scenes, steps: int) -> PageNet:
             note_mistakes(net, scenes)
         return losses(net, scenes)
 
-    fit(net, step_losses, steps)
+    fit(net, step_losses, steps, 3e-3, orthogonal=True)
     return net
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--without-third",
-        type=int,
-        choices=THIRDS,
-        help="leave out these letters, and store the network for the benchmark",
+        "--held-out",
+        action="store_true",
+        help="leave out a third of the letters and cheques, for the benchmark",
     )
-    options = read_options(parser, default_steps=18_000)
-    third = options.without_third
-    net = train(scenes_from(options.data, options.fonts, THIRDS - {third}), options.steps)
-    store(net, held_out_network(third) if third else resource("locator-page.npz"))
+    options = read_options(parser, default_steps=22_000)
+    thirds = THIRDS - {3} if options.held_out else THIRDS
+    net = train(scenes_from(options.data, options.fonts, thirds), options.steps)
+    path = HELD_OUT_NETWORK if options.held_out else resource("locator-page.onnx")
+    export(net, path, (2, 3), image=(1, 1, 64, 96))
 
 
 if __name__ == "__main__":

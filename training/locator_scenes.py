@@ -8,17 +8,11 @@ import cv2
 import numpy as np
 
 from sigapp.imaging.locating.darkness import resized
-from training.locator_canvas import (
-    TYPE_SIZE,
-    Canvas,
-    log_uniform,
-    pick,
-    turned,
-    typeset_lines,
-    warped,
-)
+from training.drawing import TYPE_SIZE, log_uniform, pick, turned, typeset_lines, warped
+from training.locator_canvas import Canvas
 from training.locator_data import Material, Sheet, load_material
 from training.locator_handwriting import FITTING_HANDS, SIZE, Scribe
+from training.marks import Place, some_marks
 
 PAGE_SCALE = 0.75  # from a stored page to the size at which the locator sees it
 
@@ -40,8 +34,9 @@ class Scenes:
 
     def any_scene(self, width: int, height: int) -> Canvas:
         kinds = {
-            self.signed_letter: 0.23, self.letter_marks: 0.27, self.resigned_letter: 0.09,
-            self.real_sheet: 0.05, self.real_cheque: 0.08, self.form: 0.17, self.specimens: 0.11,
+            self.signed_letter: 0.21, self.letter_marks: 0.21, self.resigned_letter: 0.07,
+            self.real_sheet: 0.04, self.real_cheque: 0.05, self.written_cheque: 0.1,
+            self.form: 0.15, self.specimens: 0.08, self.faint_on_a_page: 0.09,
         }  # fmt: skip
         canvas = Canvas(width, height, self.rng)
         list(kinds)[self.rng.choice(len(kinds), p=list(kinds.values()))](canvas)
@@ -119,7 +114,7 @@ class Scenes:
     def show(self, canvas: Canvas, sheet: Sheet, at, scale: float, spread: float = 0.3) -> list:
         """Copy the page around `at` to the canvas, and return its boxes there."""
         rng = self.rng
-        degrees = rng.normal(0, 1.5) + (90 * rng.integers(1, 4) if rng.random() < 0.03 else 0)
+        degrees = rng.normal(0, 1.5) + (90 * rng.integers(1, 4) if rng.random() < 0.06 else 0)
         grey, shrunk = sheet.grey, 1.0
         while scale / shrunk < 0.55:
             shrunk /= 2
@@ -167,7 +162,7 @@ class Scenes:
             sheet = pick(rng, self.material.letters)
             self.scan(canvas, sheet, sheet.grey.shape[::-1] * rng.uniform((0.2, 0.5), (0.8, 0.9)))
             if not any(0 < _centre(box)[1] < canvas.height for box in canvas.boxes):
-                sprite = self.signature(log_uniform(rng, 90, 260))
+                sprite = self.signature(log_uniform(rng, 50, 260))
                 canvas.put(sprite, self._central(canvas), self.pen(), signature=True)
             return
         sheet = pick(rng, self.signed_letters)
@@ -176,6 +171,21 @@ class Scenes:
             width, height = box[2:] - box[:2]
             sprite = self.signature(width * rng.uniform(0.7, 1.2), tallest=1.6 * height)
             canvas.put(sprite, _centre(box), self.pen(), signature=True)
+
+    def faint_on_a_page(self, canvas: Canvas) -> None:
+        """A small signature in a pale pen, in the blank above, below or beside black print."""
+        rng, centre = self.rng, self._central(canvas)
+        sheet = pick(rng, self.material.letters)
+        self.scan(canvas, sheet, sheet.grey.shape[::-1] * rng.uniform(0.2, 0.6, 2))
+        sprite = self.signature(log_uniform(rng, 42, 110))
+        sprite = turned(sprite, rng.normal(0, 25) + 180 * (rng.random() < 0.2))
+        reach = np.array(sprite.shape[::-1]) / 2 + rng.uniform(5, 250, (2, 2))
+        if not any(
+            (box[:2] < (canvas.width, canvas.height)).all() and (box[2:] > 0).all()
+            for box in canvas.boxes
+        ):
+            canvas.frame([*centre - reach[0], *centre + reach[1]], 255, -1)
+            canvas.put(sprite, centre, log_uniform(rng, 0.12, 0.6), signature=True)
 
     def real_sheet(self, canvas: Canvas) -> None:
         sheet = pick(self.rng, self.material.sheets)
@@ -190,6 +200,12 @@ class Scenes:
             width, height = (box[2:] - box[:2]) * rng.uniform(0.6, 1.3)
             sprite = self.signature(width, tallest=height)
             canvas.put(sprite, _centre(box) + rng.normal(0, 6, 2), self.pen(), signature=True)
+
+    def written_cheque(self, canvas: Canvas) -> None:
+        """Names and sums in a real hand, which are no signatures."""
+        rng, sheet = self.rng, pick(self.rng, self.material.written_cheques)
+        at = rng.uniform((0.1, 0.1), (0.95, 0.5)) * sheet.grey.shape[::-1]
+        self.scan(canvas, sheet, _centre(sheet.boxes[0]) if rng.random() < 0.3 else at)
 
     def printed_matter(self, canvas: Canvas, size: float) -> None:
         """Paragraphs, headings, rules, boxes, stamps and bar codes, in type of about `size`."""
@@ -208,12 +224,6 @@ class Scenes:
                 canvas.rule(*ends, shade, rng.integers(1, 3), pick(rng, (0, 0, 2, 4)))
             else:
                 canvas.frame([*at - extent / 2, *at + extent / 2], shade, rng.integers(1, 3))
-        if rng.random() < 0.2:
-            canvas.stamp(pick(rng, self.lines), canvas.anywhere(), rng.uniform(40, 150))
-        if rng.random() < 0.1:
-            bars = 255 * rng.integers(0, 2, pick(rng, ((1, 40), (30, 1), (12, 12))), np.uint8)
-            extent = tuple(map(int, rng.integers(20, 90, 2)))
-            canvas.put(cv2.resize(bars, extent, interpolation=cv2.INTER_NEAREST), canvas.anywhere())
 
     def sign_on_form(self, canvas: Canvas, sprite: np.ndarray, centre, size: float) -> None:
         """Sign over a line, in a box or under a stamp, with a caption in type of `size`."""
@@ -231,18 +241,20 @@ class Scenes:
             if rng.random() < 0.4:
                 caption = pick(rng, self.lines)[:, : int(TYPE_SIZE * (right - left) / size) + 1]
                 canvas.write(caption, (left + rng.normal(0, size), y), size)
-        if rng.random() < 0.15:
-            at = rng.uniform((left, top), (right, bottom))
-            canvas.stamp(pick(rng, self.lines), at, (right - left) * rng.uniform(0.25, 0.7))
 
     def form(self, canvas: Canvas) -> None:
-        rng, size = self.rng, log_uniform(self.rng, 8, 22)
-        if rng.random() < 0.45:
-            canvas.pattern()
-        self.printed_matter(canvas, size)
+        rng, size, centre = self.rng, log_uniform(self.rng, 8, 22), self._central(canvas)
+        if rng.random() < 0.6:
+            self.printed_matter(canvas, size)
+        sprite = self.signature(log_uniform(rng, 42, 300), tallest=190)
+        if rng.random() < 0.15:
+            sprite = turned(sprite, pick(rng, (90, 180, 270, *rng.uniform(-50, 50, 3))))
         if rng.random() < 0.8:
-            sprite = self.signature(log_uniform(rng, 70, 300), tallest=190)
-            self.sign_on_form(canvas, sprite, self._central(canvas), size)
+            self.sign_on_form(canvas, sprite, centre, size)
+        extent = np.maximum(sprite.shape[::-1], 30.0)
+        place = Place((canvas.height, canvas.width), centre, extent, self.lines, rng)
+        for layer, strength in some_marks(place, pick(rng, (0, 1, 1, 2, 3))):
+            canvas.put(layer, (canvas.width / 2, canvas.height / 2), strength)
 
     def specimens(self, canvas: Canvas) -> None:
         """Rows and columns of signatures, mostly by one writer, with or without a grid."""
@@ -250,6 +262,8 @@ class Scenes:
         writer = self.writer() if rng.random() < 0.75 else None
         length, pen = log_uniform(rng, 60, 280), self.pen()
         sprites = [self.signature(length * rng.uniform(0.9, 1.1), writer, 170) for _ in range(4)]
+        if rng.random() < 0.2:
+            sprites = [turned(sprite, rng.normal(0, 30)) for sprite in sprites]
         if rng.random() < 0.06:
             sprites = [np.ascontiguousarray(np.rot90(sprite)) for sprite in sprites]
         extent = np.max([sprite.shape[::-1] for sprite in sprites], axis=0)

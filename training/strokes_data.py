@@ -1,131 +1,187 @@
-"""The lessons that the strokes network learns from: one writer's signatures and imitations."""
+"""The lessons that the strokes networks learn from: one writer's signatures and imitations."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
-import cv2
 import numpy as np
 
-from sigapp.arrays import Floats, Pixels
+from sigapp.arrays import Floats, Ints
 from sigapp.engines.strokes.orientation import candidate_angles, outline
-from sigapp.engines.strokes.retinas import place_retinas, views
+from sigapp.engines.strokes.retinas import place_retinas, trust_of, views
 from sigapp.engines.strokes.tracing import RADIUS, Trace, trace
+from sigapp.errors import InputError
 from sigapp.evaluation.corpus import read_corpus
-from sigapp.imaging.document import open_document
 from sigapp.imaging.lifting.lift import lift
+from sigapp.imaging.page import Page
+from training.drawing import pick, typeset_lines
+from training.locator_data import read_grey
+from training.marks import some_marks
+from training.spoiling import other_ink, other_pen, overlaid, with_room
 
-GENUINE, FORGED, RETINAS = 5, 4, 176  # in one lesson
+QUESTIONED, RETINAS = 3, 128  # genuine signatures in a lesson, and as many imitations
 
-_VERSION_ODDS = (0.5, 0.38, 0.12)
-_EVEN_PEN = 0.06  # how often a signature appears without pressure, as from a signing pad
-_ANY_WAY_UP = 0.4
-_STRETCH, _ZOOM, _TILT, _JITTER = 0.2, 0.15, 0.12, 0.02
+_REFERENCES = (1, 3, 4, 5, 5, 7)
+_MOST_OF_ONE_POOL = 16  # signatures of each kind, from a writer without sittings
+_OTHER_DAY, _ONE_SITTING = 0.8, 0.65
+_SPOILED, _EVEN_PEN, _ANY_WAY_UP = 0.45, 0.06, 0.4  # an even pen is a signing pad's
+_STRANGER, _EXTRA_INK, _SHARED_INK = 0.12, 0.08, 0.06
+_STRETCH, _ZOOM, _TILT, _JITTER, _WARP = 0.2, 0.15, 0.12, 0.02, 3.0
 
-Versions = tuple[Trace, ...]
-"""One signature as scanned, as if by another pen or scanner, and as if in another ink."""
+Versions = tuple[Trace, Trace]
+"""One signature as scanned, and spoiled in some way."""
 
 
 @dataclass(frozen=True)
 class TrainingWriter:
     corpus: str
     name: str
+    sittings: Ints  # of each genuine signature; all 0 if unknown
     genuine: list[Versions]
     forged: list[Versions]
 
 
-def read_writers(folder: Path) -> list[TrainingWriter]:
+@dataclass(frozen=True)
+class Lesson:
+    """Signatures x retinas: the references, then genuine signatures, then as many others."""
+
+    references: int
+    views: Floats
+    places: Floats
+    trust: Floats
+
+
+def read_writers(folder: Path, fonts: Path) -> list[TrainingWriter]:
     corpus, random, writers = read_corpus(folder), np.random.default_rng(0), []
+    lines = typeset_lines(fonts, random, 150)
     for writer in corpus.writers:
+        most = None if writer.sittings else _MOST_OF_ONE_POOL
         genuine, forged = (
-            [_versions(sample.path, random) for sample in samples]
-            for samples in (writer.genuine, writer.forged)
+            {each: found for each in kind[:most] if (found := _versions(each.path, lines, random))}
+            for kind in (writer.genuine, writer.forged)
         )
-        target = outline([versions[0] for versions in genuine])
-        target = outline([_upright(versions, target)[0] for versions in genuine])
-        turned = ([_upright(each, target) for each in kind] for kind in (genuine, forged))
-        writers.append(TrainingWriter(corpus.name, f"{corpus.name}/{writer.name}", *turned))
+        target = outline([versions[0] for versions in genuine.values()])
+        target = outline([_upright(versions, target)[0] for versions in genuine.values()])
+        turned = ([_upright(each, target) for each in kind.values()] for kind in (genuine, forged))
+        sittings = np.unique([each.sitting for each in genuine], return_inverse=True)[1]
+        name = f"{corpus.name}/{writer.name}"
+        writers.append(TrainingWriter(corpus.name, name, sittings, *turned))
     return writers
 
 
-def _versions(path: Path, random: np.random.Generator) -> Versions:
-    page = open_document(path).page(1)
-    grey = page.pixels if page.pixels.ndim == 2 else cv2.cvtColor(page.pixels, cv2.COLOR_RGB2GRAY)
-    versions = [trace(lift(page))]
-    for redrawn in (_other_pen(grey, random), _other_ink(grey, random)):
-        try:
-            versions.append(trace(lift(replace(page, pixels=redrawn))))
-        except ValueError:  # too faint to survive the change
-            versions.append(versions[0])
-    return tuple(versions)
-
-
-def _other_ink(grey: Pixels, random: np.random.Generator) -> Pixels:
-    """From a felt tip, which hides pressure, to a grainy pencil, whose light strokes break."""
-    dark = 1 - cv2.GaussianBlur(np.float32(grey), (0, 0), random.uniform(0.5, 1.6)) / np.median(
-        grey
-    )
-    dark = (dark / np.quantile(dark[dark > 0.3 * dark.max()], 0.9) - 0.12).clip(0, 1)
-    grain = cv2.GaussianBlur(random.standard_normal(grey.shape, np.float32), (0, 0), 1)
-    dark = dark ** np.exp(random.uniform(-1, 0.8)) * np.exp(random.uniform(0, 1.2) * grain)
-    return (250 * (1 - random.uniform(0.45, 0.95) * dark.clip(0, 1))).astype(np.uint8)
-
-
-def _other_pen(grey: Pixels, random: np.random.Generator) -> Pixels:
-    """Thicker, black and white, both, or coarser: for genuine and forged signatures alike."""
-    draw = random.random()
-    if draw > 0.85:
-        scale = random.uniform(0.45, 0.75)
-        return cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    if draw < 0.65:
-        size = int(random.choice([2, 3, 3, 3, 5]))
-        shape = cv2.MORPH_ELLIPSE if size > 3 else cv2.MORPH_RECT
-        grey = cv2.erode(grey, cv2.getStructuringElement(shape, (size, size)))
-    if draw > 0.5:
-        grey = cv2.GaussianBlur(grey, (0, 0), random.uniform(0.3, 1))
-        cut = cv2.threshold(grey, 0, 255, cv2.THRESH_OTSU)[0]
-        cut += random.uniform(-0.2, 0.35) * (np.median(grey) - cut)
-        grey = np.where(grey > cut, 255, 0).astype(np.uint8)
-    return grey
+def _versions(path: Path, lines: list[np.ndarray], random: np.random.Generator) -> Versions | None:
+    grey, draw = read_grey(path), random.random()
+    if draw < 0.3:
+        white, place = with_room(grey, lines, random)
+        spoiled = overlaid(white, some_marks(place, 1))
+    else:
+        spoiled = (other_ink if draw < 0.45 else other_pen)(grey, random)
+    try:
+        clean = trace(lift(Page(1, grey)))
+    except InputError:
+        return None
+    try:
+        other = trace(lift(Page(1, spoiled)))
+    except InputError:  # too faint to survive the change
+        return clean, clean
+    # The product takes the frame from the matched strokes, which a lesson cannot afford.
+    is_whole = abs(np.log(other.lengths.sum() / clean.lengths.sum())) < 0.3
+    return clean, other if is_whole else clean
 
 
 def _upright(versions: Versions, target: Floats) -> Versions:
     angle = min(candidate_angles(versions[0], target), key=abs)
     angle = angle if abs(angle) < 1 else 0  # the corpora hold nothing sideways
-    return tuple(version.turned(angle) for version in versions)
+    return versions[0].turned(angle), versions[1].turned(angle)
 
 
-def lesson(writer: TrainingWriter, random: np.random.Generator) -> tuple[Floats, Floats]:
-    """Views and places of the retinas on some genuine signatures, then on some imitations.
-
-    All are stretched and enlarged alike, which makes a writer whom the network has not met.
-    """
-    chosen = [
-        kind[index]
-        for kind, count in ((writer.genuine, GENUINE), (writer.forged, FORGED))
-        for index in random.choice(len(kind), count, replace=len(kind) < count)
-    ]
-    wide, high, slant, angle = random.normal(0, [_STRETCH, _STRETCH, _STRETCH, _TILT])
-    angle += 2 * np.pi * random.random() * (random.random() < _ANY_WAY_UP)
-    shared = np.array([[np.exp(wide), slant], [0, np.exp(high)]])
-    radius = RADIUS * np.exp(random.normal(0, _ZOOM))
-    seen, places = [], []
+def lesson(
+    writer: TrainingWriter, others: Sequence[TrainingWriter], random: np.random.Generator
+) -> Lesson:
+    """All are stretched, bent and turned alike, which makes a writer new to the network."""
+    known, asked = _draw(writer.sittings, random)
+    chosen = [writer.genuine[index] for index in (*known, *asked)]
+    chosen += [writer.forged[index] for index in random.choice(len(writer.forged), QUESTIONED)]
+    if random.random() < _STRANGER and (stranger := pick(random, others)) is not writer:
+        chosen[-1] = pick(random, stranger.genuine)
+    shared = _leftover(others, random) if random.random() < _SHARED_INK else None
+    reshape, radius = _reshaping(random), RADIUS * np.exp(random.normal(0, _ZOOM))
+    columns = []
     for versions in chosen:
-        path = versions[random.choice(len(versions), p=_VERSION_ODDS)]
+        path = versions[random.random() < _SPOILED]
         if random.random() < _EVEN_PEN:
             path = replace(path, inking=np.full_like(path.inking, 0.5))
-        path = _stretched(path, shared @ (np.eye(2) + random.normal(0, _JITTER, (2, 2))), radius)
-        path = path.turned(angle)
+        if shared:
+            path = _joined(path, shared.moved(1, random.normal(0, 4, 2).astype(np.float32)))
+        size = _radius(reshaped := _mapped(path, reshape, random.normal(0, _JITTER, (2, 2))))
+        path = reshaped.moved(radius / size, np.zeros(2, np.float32))
+        if random.random() < _EXTRA_INK:
+            path = _joined(path, _leftover(others, random))
         samples = place_retinas(path, RETINAS, random.random())
-        seen.append(views(path, samples))
-        places.append(path.places[samples])
-    return np.stack(seen), np.stack(places)
+        columns.append((views(path, samples), path.places[samples], trust_of(path, samples)))
+    return Lesson(len(known), *map(np.stack, zip(*columns, strict=True)))
 
 
-def _stretched(path: Trace, matrix: Floats, radius: float) -> Trace:
-    linear = matrix.T.astype(np.float32)
-    places = path.places @ linear
-    dx, dy = (np.column_stack([np.cos(path.headings), np.sin(path.headings)]) @ linear).T
-    stretched = np.sqrt(np.square(places).sum(axis=1) @ path.lengths / path.lengths.sum())
-    scale = np.float32(radius / stretched)
-    lengths = path.lengths * np.hypot(dx, dy) * scale
-    return replace(path, places=places * scale, headings=np.arctan2(dy, dx), lengths=lengths)
+def _draw(sittings: Ints, random: np.random.Generator) -> tuple[Ints, Ints]:
+    """References and questioned signatures; mostly of different sittings, where those are known."""
+    count, order = pick(random, _REFERENCES), random.permutation(len(sittings))
+    if not sittings.max() or random.random() > _OTHER_DAY:
+        return order[QUESTIONED : QUESTIONED + count], order[:QUESTIONED]
+    is_asked = sittings[order] == sittings[order[0]]
+    known = order[~is_asked]
+    if random.random() < _ONE_SITTING:
+        known = known[sittings[known] == sittings[known[0]]]
+    return known[:count], np.resize(order[is_asked], QUESTIONED)
+
+
+def _reshaping(random: np.random.Generator) -> Callable[[Floats], Floats]:
+    wide, high, slant, angle = random.normal(0, [_STRETCH, _STRETCH, _STRETCH, _TILT])
+    angle += 2 * np.pi * random.random() * (random.random() < _ANY_WAY_UP)
+    turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    linear = np.array([[np.exp(wide), 0], [slant, np.exp(high)]]) @ turn
+    waves, heights = random.normal(0, 1 / 45, (2, 3)), random.normal(0, _WARP, (3, 2))
+    phases = 7 * random.random(3)
+    linear, waves, heights, phases = map(np.float32, (linear, waves, heights, phases))
+    return lambda places: (places + np.sin(places @ waves + phases) @ heights) @ linear
+
+
+def _mapped(path: Trace, reshape: Callable[[Floats], Floats], jitter: Floats) -> Trace:
+    own = (np.eye(2) + jitter).astype(np.float32)
+    ahead = path.places + 0.25 * np.column_stack([np.cos(path.headings), np.sin(path.headings)])
+    places = reshape(path.places @ own)
+    dx, dy = 4 * (reshape(ahead @ own) - places).T
+    lengths = path.lengths * np.hypot(dx, dy)
+    return replace(path, places=places, headings=np.arctan2(dy, dx), lengths=lengths)
+
+
+def _radius(path: Trace) -> float:
+    return float(np.sqrt(np.square(path.places).sum(axis=1) @ path.lengths / path.lengths.sum()))
+
+
+def _leftover(writers: Sequence[TrainingWriter], random: np.random.Generator) -> Trace:
+    """What a separator may leave: a piece of a line or of a ring, or of other writing."""
+    source = pick(random, pick(random, writers).genuine)[0]
+    count = min(int(random.uniform(30, 260)), len(source.lengths))
+    part = _part(source, random.integers(len(source.lengths) - count + 1), count)
+    if random.random() < 0.6:
+        headings = np.arange(count, dtype=np.float32) * pick(random, (0, 0, random.random() / 40))
+        places = np.cumsum(np.column_stack([np.cos(headings), np.sin(headings)]), axis=0)
+        ends, joined = np.zeros(count, np.float32), np.arange(count + 1) % count > 0
+        even = {"lengths": np.ones_like(ends), "inking": np.full_like(part.inking, 0.5)}
+        part = replace(part, places=places, headings=headings, ends=ends, joined=joined, **even)
+    part = part.turned(pick(random, (0, np.pi * random.random())))
+    return part.moved(1, (random.normal(0, (45, 25)) - part.places.mean(axis=0)).astype(np.float32))
+
+
+_BY_SAMPLE = [field.name for field in fields(Trace) if field.name not in ("joined", "to_ink")]
+
+
+def _part(path: Trace, start: int, count: int) -> Trace:
+    joined = np.concatenate([[False], path.joined[start + 1 : start + count], [False]])
+    cut = {name: getattr(path, name)[start : start + count] for name in _BY_SAMPLE}
+    return replace(path, joined=joined, **cut)
+
+
+def _joined(one: Trace, other: Trace) -> Trace:
+    both = {name: np.concatenate([getattr(one, name), getattr(other, name)]) for name in _BY_SAMPLE}
+    return replace(one, joined=np.concatenate([one.joined[:-1], other.joined]), **both)

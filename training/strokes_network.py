@@ -1,32 +1,20 @@
-"""The strokes network in trainable form, with its matching and its loss."""
+"""The strokes engine's two networks in trainable form, with their loss."""
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import normalize, softplus
+from torch.nn.functional import softplus
 
-from sigapp.arrays import Arrays, Floats, Ints, kernel
-from sigapp.engines.strokes.blending import CAUTION, blend
-from sigapp.engines.strokes.matching import (
-    distance_columns,
-    distance_of,
-    distance_rows,
-    index_of,
-    nearest,
-)
-from sigapp.engines.strokes.network import SHAPE_SIZE, STYLE_SIZE, TRAIT_COUNT
+from sigapp.engines.strokes import differences as d
+from sigapp.engines.strokes.matching import distance_columns, distance_rows, index_of, nearest
 from sigapp.engines.strokes.scoring import REFERENCE_SHARPNESS
-from sigapp.engines.strokes.tracing import RADIUS
-from training.strokes_data import FORGED, GENUINE, RETINAS
+from training.strokes_data import QUESTIONED, RETINAS, Lesson
 
-_HIDDEN = 128
-_COMPONENTS = 256
-_WHITENING = 0.05
-_ONE_REFERENCE_WEIGHT = 0.5  # of that loss, beside the one for several references
-_SIGNATURES = GENUINE + FORGED
+_HIDDEN, _COMPONENTS, _WHITENING = 192, 256, 0.05
+_GAINS = [1.0] * d.SHAPE_SIZE + [0.1] * d.TRAIT_COUNT + [0.5] * d.STYLE_SIZE
 
 
-class Learner(nn.Module):
+class Eye(nn.Module):
     """Starts as plain principal components of the views, which match well already."""
 
     def __init__(self, views: Tensor) -> None:
@@ -35,143 +23,107 @@ class Learner(nn.Module):
         variances, axes = torch.linalg.eigh(torch.cov(views.T))
         self.basis = (axes * (variances + 1e-3) ** -_WHITENING).flip(1)[:, :_COMPONENTS]
         self.basis /= ((views - self.mean) @ self.basis).std()
-        self.first = nn.Linear(_COMPONENTS, SHAPE_SIZE + _HIDDEN)
-        self.second = nn.Linear(_HIDDEN, SHAPE_SIZE + TRAIT_COUNT + STYLE_SIZE + 1)
-        self.gains = torch.tensor(
-            [1.0] * SHAPE_SIZE + [0.1] * TRAIT_COUNT + [0.5] * STYLE_SIZE + [1.0]
-        )
-        self.log_place_weight = nn.Parameter(torch.tensor(-0.25))
+        self.first = nn.Linear(_COMPONENTS, d.SHAPE_SIZE + _HIDDEN)
+        self.middle, self.last = nn.Linear(_HIDDEN, _HIDDEN), nn.Linear(_HIDDEN, d.OUTPUT_SIZE)
+        self.gains = torch.tensor(_GAINS + [1.0] * (d.CONTEXT_SIZE + 1))
         with torch.no_grad():
-            self.first.weight[:SHAPE_SIZE] = 0.3 * torch.eye(SHAPE_SIZE, _COMPONENTS)
-            self.first.bias[:SHAPE_SIZE] = 0
-            self.second.weight *= 0.5
+            self.first.weight[: d.SHAPE_SIZE] = 0.3 * torch.eye(d.SHAPE_SIZE, _COMPONENTS)
+            self.first.bias[: d.SHAPE_SIZE] = 0
+            self.last.weight *= 0.5
 
-    def folded(self) -> dict[str, Tensor]:
-        """The weights as `Network.look` uses them."""
-        first = self.basis @ self.first.weight.T
-        return {
-            "first": first,
-            "first_bias": self.first.bias - self.mean @ first,
-            "second": self.second.weight.T * self.gains,
-            "second_bias": self.second.bias * self.gains,
-            "place_weight": self.log_place_weight.exp(),
-        }
+    def fold(self) -> None:
+        """Make the components part of the first layer, which is all that is stored."""
+        self.first.weight.data = self.first.weight.data @ self.basis.T
+        self.first.bias.data -= self.first.weight.data @ self.mean
+        self.basis = None
 
-    def arrays(self) -> Arrays:
-        return {
-            name: value.detach().numpy().astype(np.float16) for name, value in self.folded().items()
-        }
-
-    def forward(self, views: Tensor, places: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        w = self.folded()
-        with torch.autocast("cpu", torch.bfloat16):
-            first = (views - self.mean) @ w["first"]
-        first = first.float() + self.first.bias
-        second = first[..., SHAPE_SIZE:].relu() @ w["second"] + w["second_bias"]
-        shape = normalize(first[..., :SHAPE_SIZE] + second[..., :SHAPE_SIZE], dim=-1)
-        salience = normalize(second[..., -1].sigmoid(), p=1, dim=-1)
-        pooled = salience[:, None] @ second[..., SHAPE_SIZE:-1]
-        style = pooled[..., TRAIT_COUNT:].expand(-1, RETINAS, -1)
-        descriptors = torch.cat([shape, places * (w["place_weight"] / RADIUS), style], -1)
-        return descriptors, salience, pooled[:, 0, :TRAIT_COUNT]
-
-    def loss(self, views: Tensor, places: Tensor) -> Tensor:
-        """Every signature of the lesson is questioned against its genuine ones."""
-        descriptors, weights, traits = self(views, places)
-        forward, backward, blended = _Match.apply(descriptors.flatten(0, 1))
-        backward_means = (backward * weights[:GENUINE]).sum(-1)
-        costs = traits.sum(1, keepdim=True) - traits[:GENUINE, 0] + traits[:GENUINE, 1]
-        pairs = ((forward * weights[..., None]).sum(1) + backward_means) / 2 + costs
-        others = 1 - torch.eye(GENUINE)
-
-        # Fixed margins give every fitted network one scale, so they can share a calibration.
-        margins = 27 * (0.663 - pairs)
-        one_reference = _logistic(margins[:GENUINE][others > 0], margins[GENUINE:])
-
-        # Column k leaves reference k out, so that it can be questioned itself.
-        there = (blended * weights[..., None]).sum(1)
-        back = torch.exp(-REFERENCE_SHARPNESS * backward_means) @ others / (GENUINE - 1)
-        back = -back.log() / REFERENCE_SHARPNESS
-        distances = (2 * there + back) / 3 + 0.8 * costs @ others / (GENUINE - 1)
-        level = distances[:GENUINE].diagonal() @ others / (GENUINE - 1)
-        margins = 57 * (0.27 + 0.6 * level - distances)
-        several = _logistic(margins[:GENUINE].diagonal(), margins[GENUINE:])
-        return several + _ONE_REFERENCE_WEIGHT * one_reference
+    def forward(self, views: Tensor) -> Tensor:
+        with torch.autocast("cpu", torch.bfloat16, enabled=self.training):
+            if self.basis is None:
+                first = self.first(views)
+            else:
+                first = (views - self.mean) @ (self.basis @ self.first.weight.T) + self.first.bias
+            hidden = first[:, d.SHAPE_SIZE :].relu()
+            output = self.last(hidden + self.middle(hidden).relu()) * self.gains
+        shape = output[:, : d.SHAPE_SIZE] + first[:, : d.SHAPE_SIZE]
+        return torch.cat([shape, output[:, d.SHAPE_SIZE :]], 1)
 
 
-def _logistic(genuine: Tensor, forged: Tensor) -> Tensor:
-    return (softplus(-genuine).mean() + softplus(forged).mean()) / 2
+class Learner(nn.Module):
+    def __init__(self, views: Tensor) -> None:
+        super().__init__()
+        self.eye = Eye(views)
+        self.judge = nn.Sequential(nn.Linear(d.JUDGED_SIZE, 48), nn.ReLU(), nn.Linear(48, 2))
 
+    def losses(self, lesson: Lesson) -> Tensor:
+        """Of the distances against all references and against each, and of the judge.
 
-_STARTS = RETINAS * np.arange(_SIGNATURES + 1)
-_ALL, _KNOWN = np.arange(_STARTS[-1]), np.arange(_STARTS[GENUINE])
-_ASKING = np.append(np.repeat(_ALL, GENUINE), np.tile(_KNOWN, _SIGNATURES))
-# Each retina, with each reference left out in turn; a reference leaves out only itself.
-_BLENDED, _LEFT_OUT = np.nonzero(
-    (_ALL[:, None] >= len(_KNOWN)) | (_ALL[:, None] // RETINAS == np.arange(GENUINE))
-)
-_KEPT = np.array([np.delete(np.arange(GENUINE), each) for each in _LEFT_OUT])
+        Fixed margins give every fitted network one scale, so that they can share a calibration.
+        """
+        count, places = lesson.references, lesson.places
+        output = self.eye(torch.from_numpy(lesson.views).flatten(0, 1)).view(*places.shape[:2], -1)
+        known = torch.from_numpy(places), torch.from_numpy(lesson.trust)
+        descriptors, weights, traits, context = d.describe(torch, output, *known)
+        flat = descriptors.flatten(0, 1)
+        ahead, back = _matches(flat.detach().numpy(), count)
 
+        def differences(signatures: slice, partners: np.ndarray) -> tuple[Tensor, Tensor]:
+            partners = partners.reshape(-1, partners.shape[2])
+            offsets = _rows(flat, partners) - descriptors[signatures].flatten(0, 1)[:, None]
+            slip = d.slips(places[signatures].reshape(-1, 2), places.reshape(-1, 2)[partners])
+            shares = d.blend_shares(offsets.detach().numpy())
+            found = d.differences(torch, offsets, torch.from_numpy(shares), torch.from_numpy(slip))
+            return found, offsets
 
-class _Match(torch.autograd.Function):
-    """Nearest distances both ways, and those to blends. Only matched pairs have a gradient."""
+        def pooled(values: Tensor, signatures: slice) -> Tensor:
+            return (weights[signatures, None] @ values.view(-1, RETINAS, values.shape[-1]))[:, 0]
 
-    @staticmethod
-    def forward(context, descriptors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        values, starts = descriptors.detach().numpy(), _STARTS[: GENUINE + 1]
-        columns = np.ascontiguousarray(distance_columns(values[: starts[-1]]))
-        found = [
-            nearest(rows @ columns, starts) for rows in np.split(distance_rows(values), _SIGNATURES)
-        ]
-        there, back = map(np.array, zip(*found, strict=True))
-        ahead = (index_of(there) + starts[:-1]).reshape(-1, GENUINE)
-        partners = np.append(ahead, index_of(back) + _STARTS[:-1, None])
-        forms = ahead[_BLENDED[:, None], _KEPT]
-        to_blends, shares = blend(values[_BLENDED], values, forms)
-        blended = np.ones(ahead.shape, np.float32)
-        blended[_BLENDED, _LEFT_OUT] = to_blends
-        there, back = distance_of(there), distance_of(back)
-        context.matched = values, partners, np.append(there, back), forms, to_blends, shares
-        parts = there, back.reshape(_SIGNATURES, GENUINE, RETINAS), blended.reshape(there.shape)
-        return tuple(map(torch.from_numpy, parts))
+        lacking = (_rows(flat, back) - flat[: count * RETINAS]).square().sum(-1).add(1e-3).sqrt()
+        lacking = (lacking.view(-1, count, RETINAS) * weights[:count]).sum(-1)
+        costs = traits.sum(1, keepdim=True) - traits[:count, 0] + traits[:count, 1]
 
-    @staticmethod
-    def backward(context, there: Tensor, back: Tensor, blended: Tensor) -> Tensor:
-        values, partners, distances, forms, to_blends, shares = context.matched
-        forces = np.append(there.numpy(), back.numpy()) / distances
-        on_blends = blended.numpy().reshape(-1, GENUINE)[_BLENDED, _LEFT_OUT] / to_blends
-        gradient = _pull(
-            values, _ASKING, partners[:, None], np.ones_like(forces[:, None]), forces, 0.0
-        )
-        return torch.from_numpy(
-            gradient + _pull(values, _BLENDED, forms, shares, on_blends, CAUTION)
-        )
-
-
-@kernel
-def _pull(
-    values: Floats, asking: Ints, partners: Ints, shares: Floats, forces: Floats, caution: float
-) -> Floats:
-    """The gradient of the distances to blends. The shares are at their best, so they stay put."""
-    gradient, miss = np.zeros_like(values), np.empty((2, values.shape[1]), np.float32)
-    whole, part = miss[0], miss[1]
-    for row in range(len(forces)):
-        own, on_own = values[asking[row]], gradient[asking[row]]
-        whole[:] = 0
-        for index in range(partners.shape[1]):
-            form, share = values[partners[row, index]], shares[row, index]
-            for axis in range(len(own)):
-                whole[axis] += share * (form[axis] - own[axis])
-        for index in range(partners.shape[1]):
-            form, on_form = values[partners[row, index]], gradient[partners[row, index]]
-            force, alone = (
-                forces[row] * shares[row, index],
-                np.float32(caution * shares[row, index]),
+        def distance(found: Tensor, signatures: slice, among: Tensor) -> tuple[Tensor, Tensor]:
+            share = among / among.sum(-1, keepdim=True)
+            nearness = (torch.exp(-REFERENCE_SHARPNESS * lacking[signatures]) * share).sum(1)
+            there, cost = (
+                pooled(found, signatures)[:, d.BLENDED],
+                (costs[signatures] * share).sum(1),
             )
-            for axis in range(len(own)):
-                part[axis] = force * (whole[axis] + alone * (form[axis] - own[axis]))
-            for axis in range(len(own)):
-                on_form[axis] += part[axis]
-            for axis in range(len(own)):
-                on_own[axis] -= part[axis]
-    return gradient
+            return (2 * there - nearness.log() / REFERENCE_SHARPNESS) / 3 + 0.8 * cost, cost
+
+        asked, given = slice(count, None), slice(count)
+        found, offsets = differences(asked, ahead[asked])
+        apart, cost = distance(found, asked, torch.ones(count))
+        pairs = (pooled(offsets.square().sum(-1).add(1e-3).sqrt(), asked) + lacking[asked]) / 2
+        usual, together = torch.from_numpy(d.TYPICAL).expand(RETINAS, -1), torch.zeros(())
+        if count > 1:
+            others = np.stack([np.delete(ahead[index], index, 1) for index in range(count)])
+            usual, _ = differences(given, others)
+            level, own_cost = distance(usual, given, 1 - torch.eye(count))
+            together = _logistic(40 * (0.27 + 0.6 * level.mean() - apart))
+            cost = cost - own_cost.mean() / 2
+        overall, partners = pooled(usual, given).mean(0), ahead[asked].reshape(-1, count)
+        shown = d.for_the_judge(
+            torch, found, usual, overall, context[asked].flatten(0, 1), partners
+        )
+        vote, weight = d.votes(torch, self.judge(shown).view(-1, RETINAS, 2), weights[asked])
+        each = _logistic(20 * (0.68 - pairs - costs[asked]))
+        return torch.stack([together, each / 2, _logistic(20 * ((vote * weight).sum(1) - cost))])
+
+
+def _matches(descriptors: np.ndarray, references: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each retina's nearest in each reference, and each reference retina's in each signature."""
+    starts = RETINAS * np.arange(references + 1)
+    columns = torch.from_numpy(distance_columns(descriptors[: starts[-1]]))
+    rows = torch.from_numpy(distance_rows(descriptors)).split(RETINAS)
+    found = [nearest((each @ columns).numpy(), starts) for each in rows]
+    ahead, back = (index_of(np.array(each)) for each in zip(*found, strict=True))
+    return ahead + starts[:-1], back + RETINAS * np.arange(len(rows))[:, None]
+
+
+def _rows(table: Tensor, indexes: np.ndarray) -> Tensor:
+    return table.index_select(0, torch.from_numpy(indexes).flatten()).view(*indexes.shape, -1)
+
+
+def _logistic(margins: Tensor) -> Tensor:
+    return (softplus(-margins[:QUESTIONED]).mean() + softplus(margins[QUESTIONED:]).mean()) / 2
