@@ -6,7 +6,8 @@ from enum import StrEnum
 class Flag(StrEnum):
     COPY = "copy"  # a copy or tracing of a reference, or of a signature examined earlier
     CLUTTER = "clutter"  # foreign marks could not be separated from the signature
-    CROSSED = "crossed"  # print or a stamp was removed from across the strokes
+    CROSSED = "crossed"  # print, a line or a stamp hides some of the strokes
+    CUT = "cut"  # by the box or by the edge of the scan
     SIMPLE = "simple"  # too little writing to carry much evidence
     LOW_RESOLUTION = "low-resolution"
     UNCALIBRATED = "uncalibrated"  # the calibration does not cover this kind of comparison
@@ -14,3 +15,16 @@ class Flag(StrEnum):
     DUPLICATE_REFERENCE = "duplicate-reference"
     OUTLIER_REFERENCE = "outlier-reference"
     DISCORDANT_REFERENCES = "discordant-references"  # no majority of them is of one signature
+
+    @property
+    def cause(self) -> str:
+        """Words that fit after "because of"."""
+        return _CAUSES.get(self, self.value.replace("-", " "))
+
+
+_CAUSES = {
+    Flag.CLUTTER: "foreign marks",
+    Flag.CROSSED: "the marks across it",
+    Flag.CUT: "the part cut off",
+    Flag.SIMPLE: "the simple signature",
+}

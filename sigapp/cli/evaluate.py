@@ -16,14 +16,14 @@ from sigapp.cli.common import (
     say_json,
 )
 from sigapp.engines import DEFAULT_ENGINE, ENGINES
-from sigapp.evaluation.modes import Fitting
+from sigapp.evaluation.modes import Draw, Fitting
 from sigapp.progress import Progress
 lazy from sigapp.cli.figures import say_calibration, say_evaluation
 lazy from sigapp.engines import get_engine
 lazy from sigapp.evaluation import calibrating, evaluating
 lazy from sigapp.evaluation.corpus import read_corpora
 lazy from sigapp.evaluation.held_out import read_held_out
-lazy from sigapp.evaluation.protocol import COUNTS, Protocol
+lazy from sigapp.evaluation.protocol import COUNTS, Protocol, cases_of
 lazy from sigapp.evaluation.scoring import Study
 lazy from sigapp.evaluation.trial_store import TrialFolder
 lazy from sigapp.library.files import write_file
@@ -43,6 +43,10 @@ _ALL, _STANDARD = "all", "standard"
 EnginesOption = Annotated[
     str,
     typer.Option("--engine", metavar="E,...", help=f"{', '.join(ENGINES)}, or {_ALL}."),
+]
+ProtocolOption = Annotated[
+    Draw | None,
+    typer.Option(help="Default: casework where a corpus has sittings, and otherwise standard."),
 ]
 SeedOption = Annotated[int, typer.Option(min=0, metavar="N", help="Decides every random draw.")]
 WritersOption = Annotated[
@@ -80,6 +84,7 @@ def evaluate(
     ] = Path("sigapp-evaluation"),
     per_writer: Annotated[bool, typer.Option("--per-writer", help="Print every writer.")] = False,
     as_json: JsonOption = False,
+    protocol: ProtocolOption = None,
     seed: SeedOption = 0,
     writers: WritersOption = None,
     questioned: QuestionedOption = None,
@@ -94,7 +99,7 @@ def evaluate(
         engines = [engine_for(name, bench.settings()) for name in names]
         calibrations, band = bench.calibrations(), bench.settings().band
     with progress_bar() as progress:
-        study = _study(corpora, seed, writers, questioned, trials, held_out, progress)
+        study = _study(corpora, protocol, seed, writers, questioned, trials, held_out, progress)
         prepare_folder(output, library=bench.path, overwrite=overwrite)
         evaluations = evaluating.evaluate(
             study,
@@ -135,6 +140,7 @@ def calibrate(
     remove: Annotated[
         bool, typer.Option("--remove", help="Return to the shipped calibration.")
     ] = False,
+    protocol: ProtocolOption = None,
     seed: SeedOption = 0,
     writers: WritersOption = None,
     questioned: QuestionedOption = None,
@@ -161,7 +167,7 @@ def calibrate(
         with open_workbench(library) as bench:
             engines = [engine_for(name, bench.settings()) for name in names]
     with progress_bar() as progress:
-        study = _study(corpora, seed, writers, questioned, trials, held_out, progress)
+        study = _study(corpora, protocol, seed, writers, questioned, trials, held_out, progress)
         numbers = [n for count in counts for n in (COUNTS if count is None else [count])]
         fits = calibrating.calibrate(study, engines, numbers, false_accepts=rate, progress=progress)
     for fitted in fits:
@@ -186,6 +192,7 @@ def _remove(engines: Sequence[str], library: Path | None) -> None:
 
 def _study(
     folders: Sequence[Path],
+    protocol: Draw | None,
     seed: int,
     writers: int | None,
     questioned: int | None,
@@ -196,7 +203,7 @@ def _study(
     if trials:
         make_folder(trials)
     return Study(
-        read_corpora(folders, writers, progress),
+        cases_of(read_corpora(folders, writers, progress), protocol),
         Protocol(seed, questioned),
         read_held_out(held_out) if held_out else (),
         TrialFolder(trials) if trials else {},

@@ -1,4 +1,4 @@
-"""The sigma-lognormal model of handwriting (Plamondon), and the trace that a pen leaves."""
+"""The sigma-lognormal model of handwriting (Plamondon), and the movement that a pen leaves."""
 
 from dataclasses import dataclass
 
@@ -14,14 +14,14 @@ _MARGIN = 30
 
 
 @dataclass(frozen=True)
-class Trace:
+class Movement:
     """The path of the pen's tip, at equal steps of time."""
 
     points: Floats  # x, y in x-heights, y upwards
     pressure: Floats  # 0 in the air, about 1 on the paper
 
 
-def perform(plan: Floats, overlap: float, rng: np.random.Generator) -> Trace:
+def perform(plan: Floats, overlap: float, rng: np.random.Generator) -> Movement:
     """Add up one circular stroke for each target, each with a lognormal profile of speed.
 
     `overlap` is how long a stroke lasts, relative to the time between strokes. A fluent hand
@@ -38,18 +38,18 @@ def perform(plan: Floats, overlap: float, rng: np.random.Generator) -> Trace:
     path = (chords * np.expm1(1j * turns * done) / np.expm1(1j * turns)).sum(axis=1)
     in_contact = down[np.minimum(np.searchsorted(ends, times[:, 0]), len(down) - 1)]
     pressure = in_contact * np.convolve(in_contact, np.ones(5) / 5, mode="same")
-    return Trace(np.stack([path.real, path.imag], axis=1), pressure)
+    return Movement(np.stack([path.real, path.imag], axis=1), pressure)
 
 
 def scan(
-    trace: Trace, x_height: float, pen_width: float, tremor: float, rng: np.random.Generator
+    movement: Movement, x_height: float, pen_width: float, tremor: float, rng: np.random.Generator
 ) -> Image.Image:
-    """A grey scan of the trace. Sizes are in pixels, and the ink pales where the pen is fast."""
-    points = trace.points * (x_height, -x_height)
+    """A grey scan of the movement. Sizes are in pixels, and the ink pales where the pen is fast."""
+    points = movement.points * (x_height, -x_height)
     steps = np.hypot(*np.gradient(points, axis=0).T) + 1e-6
     travelled = np.cumsum(steps)
     along = np.arange(travelled[0], travelled[-1], 0.5)
-    flow = np.interp(along, travelled, trace.pressure * (1.25 - 0.5 * np.tanh(steps / 9)))
+    flow = np.interp(along, travelled, movement.pressure * (1.25 - 0.5 * np.tanh(steps / 9)))
     shake = cv2.GaussianBlur(rng.normal(0, 6.5 * tremor, (len(along), 2)), (1, 0), 0, sigmaY=12)
     path = np.stack([np.interp(along, travelled, axis) for axis in points.T], axis=1) + shake
     path, flow = path[flow > 0.05], flow[flow > 0.05]

@@ -8,7 +8,7 @@ from PIL import Image
 
 from sigapp.arrays import Floats
 from sigapp.demo.alphabet import FAMILY_NAMES, GIVEN_NAMES, letter_plan
-from sigapp.demo.kinematics import Trace, perform, scan
+from sigapp.demo.kinematics import Movement, perform, scan
 
 DPI = 300
 _HABIT, _GENUINE, _FORGERY = range(3)
@@ -45,12 +45,12 @@ class SyntheticWriter:
     def _sign(
         self, plan: Floats, overlap: float, tremor: float, rng: np.random.Generator
     ) -> Image.Image:
-        trace = perform(plan, overlap * rng.lognormal(0, 0.06), rng)
+        movement = perform(plan, overlap * rng.lognormal(0, 0.06), rng)
         slant, rise = rng.normal(self._slant, 0.05), rng.normal(self._rise, 0.025)
         posture = np.array([[rng.lognormal(0, 0.05), rise], [slant, rng.lognormal(0, 0.05)]])
-        trace = Trace(trace.points @ posture, trace.pressure)
+        movement = Movement(movement.points @ posture, movement.pressure)
         size, pen_width = self._x_height * rng.lognormal(0, 0.04), rng.uniform(3.6, 4.6)
-        image = scan(trace, size, pen_width, tremor, rng)
+        image = scan(movement, size, pen_width, tremor, rng)
         image.info["dpi"] = (DPI, DPI)
         return image
 

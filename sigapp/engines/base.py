@@ -28,6 +28,11 @@ def once_per_ink[Features](derive: Callable[[Ink], Features]) -> Callable[[Ink],
     return remembered
 
 
+def in_fixed_order(references: Sequence[Ink]) -> list[Ink]:
+    """So that a model does not depend on the order in which its references were given."""
+    return sorted(references, key=lambda ink: ink.digest)
+
+
 @dataclass(frozen=True, eq=False)
 class Comparison:
     score: float  # higher is more genuine; one scale for all writers

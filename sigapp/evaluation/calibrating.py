@@ -9,19 +9,23 @@ import numpy as np
 from sigapp.engines.base import Engine
 from sigapp.errors import InputError
 from sigapp.evaluation import fitting
-from sigapp.evaluation.corpus import Kind, Omission, Reason
+from sigapp.evaluation.corpus import Kind, Omission, Reason, source_of
 from sigapp.evaluation.figures import sum_up
 from sigapp.evaluation.overlap import fitted_set, optimism
 from sigapp.evaluation.probes import probe
 from sigapp.evaluation.protocol import COUNTS
 from sigapp.evaluation.scoring import Study, score
-from sigapp.evaluation.sitting import Scored
+from sigapp.evaluation.trial_run import Scored
 from sigapp.evaluation.trials import Outcomes, Trials
 from sigapp.progress import Progress, silent
-from sigapp.verdict.calibration import Calibration, Fit, Rates, pipeline_of
+from sigapp.verdict.calibration import Calibration, Fit, Rates, pipeline_of, shipped_calibration
 from sigapp.verdict.scale import Band, strength
 
 _AMPLE_WRITERS = 30
+_ONE_POOL = (
+    "These signatures are not sorted by sitting, so the calibration accuses no more readily than "
+    "the shipped one, and never with other settings of the engine."
+)
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,11 @@ def calibrate(
             for omission in each.omissions
             if omission.reason != Reason.TOO_FEW or count == engine.min_references
         }
-        notes = (*_limits(calibration), *optimism(study, engine.name, None))
+        notes = (
+            *_limits(calibration),
+            *[_ONE_POOL] * (not calibration.across_days),
+            *optimism(study, engine.name, None),
+        )
         results.append(Calibrated(calibration, tuple(sorted(omissions)), notes))
     return results
 
@@ -88,7 +96,9 @@ def _calibration(
         unseen = fitting.cross_fitted(
             engine, trials, count, splits, Band(), false_accepts, progress
         )
-        rates.append(_rates(unseen, count))
+        rates.append(
+            _rates(unseen[unseen.across_days] if unseen.across_days.any() else unseen, count)
+        )
         fit = fitting.fit(engine, trials, count, false_accepts)
         neighbour = counts[index + 1] if count != counts[-1] else counts[index - 1]
         fits.append(replace(fit, drift=_drift(engine, fit, trials, neighbour, usable[neighbour])))
@@ -96,19 +106,27 @@ def _calibration(
     sets = tuple(
         fitted_set(corpus, set(widest.writer[widest.corpus == corpus.name].tolist()))
         for corpus in study.corpora
-        if corpus.name in widest.corpora
+        if corpus.name in widest.corpora and corpus.reference_sittings < 2
     )
     probes = probe_scores(engine, fits[-1])
     return Calibration(
-        engine.name, pipeline_of(engine), tuple(fits), tuple(rates), sets, false_accepts, probes
+        engine.name,
+        pipeline_of(engine),
+        tuple(fits),
+        tuple(rates),
+        sets,
+        false_accepts,
+        probes,
+        across_days=bool(widest.across_days.any()),
+        effects=shipped_calibration(engine.name).effects,
     )
 
 
 def _rates(outcomes: Outcomes, count: int) -> Rates:
-    _, mean, _ = sum_up(outcomes, dict.fromkeys(outcomes.corpora, count), seed=0)
+    _, mean, writers = sum_up(outcomes, dict.fromkeys(outcomes.corpora, count), seed=0)
     return Rates(
         references=count,
-        writers=mean.writers,
+        writers=len({(source_of(w.corpus), w.writer) for w in writers}),
         genuine=mean.questioned[Kind.GENUINE],
         forged=mean.questioned[Kind.SKILLED],
         false_accepts=mean.verdicts.skilled_accepted or 0.0,

@@ -9,9 +9,11 @@ from pathlib import Path
 
 from sigapp.errors import InputError
 from sigapp.evaluation.layouts import Kind as Kind
-from sigapp.evaluation.layouts import label_files
+from sigapp.evaluation.layouts import label_files, sitting_of
 from sigapp.imaging.document import SUFFIXES
 from sigapp.progress import Progress, silent
+
+TWO_SITTINGS = ", two sittings"
 
 
 class Reason(StrEnum):
@@ -39,6 +41,7 @@ class Sample:
     file: str  # within the corpus
     kind: Kind
     sha256: str
+    sitting: str = ""  # empty if unknown
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,12 @@ class CorpusWriter:
         """Recognises this writer in another copy of the corpus, whatever the names."""
         return min((sample.sha256[:8] for sample in self.genuine), default="")
 
+    @property
+    def sittings(self) -> list[tuple[Sample, ...]]:
+        """The genuine signatures of each known sitting, in the order of the sittings' names."""
+        names = sorted({sample.sitting for sample in self.genuine} - {""})
+        return [tuple(s for s in self.genuine if s.sitting == name) for name in names]
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -61,6 +70,12 @@ class Corpus:
     layout: str
     writers: tuple[CorpusWriter, ...]
     omissions: tuple[Omission, ...]
+    reference_sittings: int = 0  # how many supply the references; 0 mixes them all
+
+
+def source_of(corpus: str) -> str:
+    """The corpus whose writers these are, since one corpus may serve two casework cases."""
+    return corpus.removesuffix(TWO_SITTINGS)
 
 
 def read_corpora(
@@ -110,7 +125,7 @@ def read_corpus(folder: Path, writers: int | None = None, progress: Progress = s
                 cause = f"{error.strerror}."
                 omissions.append(Omission(Reason.UNREADABLE, name, writer, file.as_posix(), cause))
                 continue
-            sample = Sample(folder / file, file.as_posix(), kind, digest)
+            sample = Sample(folder / file, file.as_posix(), kind, digest, sitting_of(file))
             first = all_genuine.setdefault(digest, sample) if kind == Kind.GENUINE else sample
             if first is sample:
                 first = own.setdefault(digest, sample)

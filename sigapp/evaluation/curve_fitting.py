@@ -58,15 +58,23 @@ class Scores:
 
 
 def fit_curve(
-    genuine: Scores, skilled: Scores, random: Scores | None, false_accepts: float | None = None
+    genuine: Scores,
+    skilled: Scores,
+    random: Scores | None,
+    reject: float,
+    false_accepts: float | None = None,
 ) -> Curve:
-    """The curve of least cost, flattened where the default band would let too many errors by."""
+    """The curve of least cost, flattened where the default band would let too many errors by.
+
+    No score above `reject` accuses anyone.
+    """
     curve = _cheapest(genuine, skilled, -_cap(-skilled, -genuine), _cap(genuine, skilled))
     accept = skilled.rarely_reached(min(false_accepts or 1, MAX_FALSE_ACCEPTS))
     if random:
         accept = max(accept, random.rarely_reached(MAX_RANDOM_ACCEPTS))
-    reject = -(-genuine).rarely_reached(MAX_FALSE_REJECTS)
     curve = _flattened(curve, "rise", accept, Band().upper)
+    if reject == -np.inf:
+        return replace(curve, floor=max(curve.floor, 0.99 * Band().lower))
     return _flattened(curve, "fall", reject, Band().lower)
 
 

@@ -13,7 +13,7 @@ from sigapp.evaluation.modes import Fitting
 from sigapp.evaluation.overlap import optimism
 from sigapp.evaluation.protocol import standard_count
 from sigapp.evaluation.scoring import Study, score
-from sigapp.evaluation.sitting import Scored
+from sigapp.evaluation.trial_run import Scored
 from sigapp.evaluation.trials import Outcomes
 from sigapp.progress import Progress, silent
 from sigapp.verdict.calibration import Calibration, pipeline_of, shipped_calibration
@@ -128,7 +128,7 @@ def _outcomes(
         wanted = [corpus for corpus in counts if counts[corpus] == count]
         trials = result.trials_of(wanted, count)
         if isinstance(judge, Calibration):
-            judged[count] = fitting.judged(engine, trials, judge.fit, band)
+            judged[count] = fitting.judged(engine, trials, judge.fit, judge.effects, band)
             continue
         splitter = fitting.by_writer if judge == Fitting.WRITERS else fitting.by_corpus
         splits = [s for s in splitter(trials) if set(wanted) & set(trials.corpus[s[1]].tolist())]

@@ -1,6 +1,6 @@
 """Fits an engine's tuning and ratio on some writers' trials, and judges others' with them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -9,13 +9,15 @@ import numpy as np
 from sigapp.arrays import Bools, Floats, Ints
 from sigapp.engines.base import Engine
 from sigapp.errors import InputError
-from sigapp.evaluation.corpus import Kind
-from sigapp.evaluation.curve_fitting import Scores, fit_curve
+from sigapp.evaluation.corpus import Kind, source_of
+from sigapp.evaluation.curve_fitting import MAX_FALSE_REJECTS, Scores, fit_curve
 from sigapp.evaluation.protocol import MIN_QUESTIONED
-from sigapp.evaluation.trials import Outcomes, Trials, flags_from_text
+from sigapp.evaluation.trials import Outcomes, Texts, Trials, flags_from_text
+from sigapp.flags import Flag
 from sigapp.progress import Progress, in_parallel, silent
-from sigapp.verdict.calibration import Fit
-from sigapp.verdict.scale import Band, judge
+from sigapp.verdict.calibration import Effect, Fit, shipped_calibration
+from sigapp.verdict.decision import decide
+from sigapp.verdict.scale import Band, Verdict
 
 MIN_WRITERS = 3
 """With forgeries: two to fit on, and one to try the fit on."""
@@ -36,7 +38,34 @@ def fit(
     scores = engine.score(trials.measures, tuning)
     random = scores_of(trials, scores, Kind.RANDOM) if trials.of(Kind.RANDOM).any() else None
     genuine, skilled = (scores_of(trials, scores, kind) for kind in (Kind.GENUINE, Kind.SKILLED))
-    return Fit(references, tuning, fit_curve(genuine, skilled, random, false_accepts))
+    if trials.across_days.any():
+        reject = _seldom_honest(trials[trials.across_days], scores[trials.across_days])
+    else:
+        reject = min(
+            -(-genuine).rarely_reached(MAX_FALSE_REJECTS), _as_shipped(engine, trials, skilled)
+        )
+    return Fit(references, tuning, fit_curve(genuine, skilled, random, reject, false_accepts))
+
+
+def _seldom_honest(trials: Trials, scores: Floats) -> float:
+    """The score that few honest signatures of other days fall below, in all and in each case."""
+    cases = (trials.corpus == name for name in trials.corpora)
+    each = [scores_of(trials[rows], scores[rows], Kind.GENUINE) for rows in cases]
+    overall = -(-scores_of(trials, scores, Kind.GENUINE)).rarely_reached(MAX_FALSE_REJECTS)
+    return min(overall, *(honest.quantile(MAX_FALSE_REJECTS) for honest in each))
+
+
+def _as_shipped(engine: Engine[Any], trials: Trials, skilled: Scores) -> float:
+    """The score below which as many of these forgeries lie as the shipped calibration accuses.
+
+    Signatures of one sitting do not show how far an honest one may stray, so they can never
+    justify accusing more readily than the trials across days did.
+    """
+    shipped = shipped_calibration(engine.name)
+    if not shipped.is_current(engine):
+        return -np.inf
+    accused = judged(engine, trials[trials.of(Kind.SKILLED)], shipped.fit, {}, Band()).verdict
+    return skilled.quantile(float(min(skilled.weights @ (accused == Verdict.FORGED), 1)))
 
 
 def can_cross_fit(trials: Trials) -> bool:
@@ -70,25 +99,34 @@ def _balanced_rows(trials: Trials) -> Ints:
 
 
 def judged(
-    engine: Engine[Any], trials: Trials, fit_for: Callable[[int], Fit], band: Band
+    engine: Engine[Any],
+    trials: Trials,
+    fit_for: Callable[[int], Fit],
+    effects: Mapping[Flag, Effect],
+    band: Band,
 ) -> Outcomes:
     """What `Writer.examine` says of each trial, given the fit for each number of references."""
-    scores, ratios = np.zeros((2, len(trials)))
-    for references in np.unique(trials.references).tolist():
-        rows, fitted = trials.references == references, fit_for(references)
+    fits = {count: fit_for(count) for count in np.unique(trials.references).tolist()}
+    scores = np.zeros(len(trials))
+    for count, fitted in fits.items():
+        rows = trials.references == count
         scores[rows] = engine.score(trials.measures[rows], fitted.tuning)
-        ratios[rows] = fitted.log10_lrs(scores[rows], references)
     flags = {text: flags_from_text(text) for text in set(trials.flags.tolist())}
-    rulings = [
-        judge(ratio, flags[text], band)
-        for ratio, text in zip(ratios.tolist(), trials.flags.tolist(), strict=True)
+    columns = (each.tolist() for each in (scores, trials.references, trials.flags))
+    decisions = [
+        decide(score, count, flags[text], fits[count], effects, band)
+        for score, count, text in zip(*columns, strict=True)
     ]
     return Outcomes(
         **{column.name: getattr(trials, column.name) for column in fields(Trials)},
         score=scores,
-        log10_lr=np.array([ratio for ratio, _ in rulings]),
-        verdict=np.array([verdict.value for _, verdict in rulings]),
+        log10_lr=np.array([each.log10_lr for each in decisions]),
+        verdict=np.array([each.verdict.value for each in decisions]),
     )
+
+
+def _sources(trials: Trials) -> Texts:
+    return np.array([source_of(name) for name in trials.corpus.tolist()])
 
 
 def by_writer(trials: Trials) -> Iterator[Split]:
@@ -96,7 +134,7 @@ def by_writer(trials: Trials) -> Iterator[Split]:
 
     Another network has seen the writers being judged, so its scores must not shape their fit.
     """
-    writers = trials.writer_ids
+    writers = np.unique(_sources(trials) + "/" + trials.writer, return_inverse=True)[1]
     for network in np.unique(trials.network):
         group = trials.network == network
         fold = np.searchsorted(np.unique(writers[group]), writers) % _FOLDS
@@ -105,8 +143,9 @@ def by_writer(trials: Trials) -> Iterator[Split]:
 
 
 def by_corpus(trials: Trials) -> Iterator[Split]:
-    for corpus in trials.corpora:
-        yield trials.corpus != corpus, trials.corpus == corpus
+    sources = _sources(trials)
+    for source in dict.fromkeys(sources.tolist()):
+        yield sources != source, sources == source
 
 
 def cross_fitted(
@@ -120,9 +159,11 @@ def cross_fitted(
 ) -> Outcomes:
     """Judge each split's rows with everything fitted on its other rows, and keep their order."""
 
+    effects = shipped_calibration(engine.name).effects
+
     def judge_split(split: Split) -> Outcomes:
         fitted = fit(engine, trials[split[0]], references, false_accepts)
-        return judged(engine, trials[split[1]], lambda _: fitted, band)
+        return judged(engine, trials[split[1]], lambda _: fitted, effects, band)
 
     activity = f"Cross-fitting {engine.name} at {references}"
     outcomes = Outcomes.joined(list(in_parallel(judge_split, splits, activity, progress)))

@@ -21,7 +21,7 @@ class Network:
 
 
 def read_held_out(path: Path) -> tuple[Network, ...]:
-    """From `{"networks": [{"file": "a.npz", "writers": ["cedar/001", ...]}, ...]}`."""
+    """From `{"networks": [{"file": "a.onnx", "writers": ["cedar/001", ...]}, ...]}`."""
     try:
         entries = json.loads(path.read_bytes())["networks"]
         listed = [(path.parent / entry["file"], frozenset(entry["writers"])) for entry in entries]

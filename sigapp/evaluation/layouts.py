@@ -42,6 +42,23 @@ def _by_writer_folder(file: Path) -> Label | None:
     return (file.parent.parent.as_posix(), kind) if kind else None
 
 
+def _by_sitting_folder(file: Path) -> Label | None:
+    """WRITER/genuine/SITTING, beside which the forgeries may lie loose."""
+    return _by_writer_folder(file) or (
+        _by_writer_folder(file.parent) if len(file.parts) > 3 else None
+    )
+
+
+def sitting_of(file: Path) -> str:
+    """The folder within WRITER/genuine that it lies in, or a date in its name; or nothing."""
+    if not _by_writer_folder(file) and len(file.parts) > 3 and _by_writer_folder(file.parent):
+        return file.parent.name
+    dated = re.search(
+        r"(?<!\d)((?:19|20)\d\d)[-_.]?(0[1-9]|1[0-2])[-_.]?([0-3]\d)(?!\d)", file.stem
+    )
+    return "-".join(dated.groups()) if dated else ""
+
+
 def _by_kind_folder(file: Path) -> Label | None:
     kind = _KINDS.get(file.parent.parent.name.lower())
     return (file.parent.name, kind) if kind else None
@@ -96,7 +113,7 @@ def _by_name(file: Path) -> Label | None:
 
 
 _LAYOUTS: tuple[tuple[str, Callable[[Path], Label | None]], ...] = (
-    ("folders", _by_writer_folder),
+    ("folders", _by_sitting_folder),
     ("CEDAR", _by_cedar_name),
     ("BHSig260", _by_bhsig_name),
     ("SigComp", _by_sigcomp_name),

@@ -3,6 +3,13 @@
 from enum import StrEnum
 
 
+class Draw(StrEnum):
+    """Where a writer's references and questioned signatures come from."""
+
+    CASEWORK = "casework"  # different sittings, in each corpus that tells them
+    STANDARD = "standard"  # one pool, as in papers
+
+
 class Fitting(StrEnum):
     """Where an evaluation takes the engine's tuning and the ratio from."""
 

@@ -3,8 +3,11 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
-from sigapp.evaluation.corpus import Corpus, CorpusWriter, Kind, Sample
+from sigapp.errors import InputError
+from sigapp.evaluation.corpus import TWO_SITTINGS, Corpus, CorpusWriter, Kind, Sample
+from sigapp.evaluation.modes import Draw
 
 COUNTS = (1, 2, 3, 5, 8, 12)
 """The numbers of references that a calibration is fitted at."""
@@ -29,11 +32,29 @@ class Protocol:
         The references for a smaller number are among those for a larger one.
         """
         limit = self.questioned
-        return [
-            *self._shuffled(writer.genuine)[: None if limit is None else references + limit],
-            *self._shuffled(writer.forged)[:limit],
-            *self._shuffled(writer.simple)[:limit],
-        ]
+        genuine = self._shuffled(writer.genuine)[: None if limit is None else references + limit]
+        return genuine + self._forgeries(writer)
+
+    def draw_across_days(
+        self, writer: CorpusWriter, references: int, sittings: int, turn: int
+    ) -> tuple[list[Sample], list[Sample]]:
+        """References from this many sittings, as many as those hold; and what is questioned.
+
+        Of two sittings the first gives the references. More take turns, writer by writer.
+        """
+        days = writer.sittings
+        if len(days) <= sittings:
+            return [], []
+        first = turn % len(days) if len(days) > 2 else 0
+        days = days[first:] + days[:first]
+        in_turn = zip_longest(*map(self._shuffled, days[:sittings]))
+        known = [sample for each in in_turn for sample in each if sample][:references]
+        later = self._shuffled(sample for day in days[sittings:] for sample in day)
+        return known, later[: self.questioned] + self._forgeries(writer)
+
+    def _forgeries(self, writer: CorpusWriter) -> list[Sample]:
+        kinds = writer.forged, writer.simple
+        return [sample for kind in kinds for sample in self._shuffled(kind)[: self.questioned]]
 
     def strangers(self, corpus: Corpus) -> list[Sample]:
         """One genuine signature each of some writers, to serve as the others' random forgeries."""
@@ -44,7 +65,7 @@ class Protocol:
     def random_forgeries(self, writer: CorpusWriter, strangers: Sequence[Sample]) -> list[Sample]:
         own = {sample.sha256 for sample in (*writer.genuine, *writer.forged, *writer.simple)}
         others = self._shuffled((s for s in strangers if s.sha256 not in own), writer.mark)
-        return others[:_RANDOM_FORGERIES][: self.questioned]
+        return others[:_RANDOM_FORGERIES][: self.questioned and self.questioned // 2]
 
     def _shuffled(self, samples: Iterable[Sample], salt: str = "") -> list[Sample]:
         def rank(sample: Sample) -> bytes:
@@ -53,12 +74,34 @@ class Protocol:
         return sorted(samples, key=rank)
 
 
+def cases_of(corpora: Sequence[Corpus], draw: Draw | None = None) -> tuple[Corpus, ...]:
+    """Under the casework protocol, references come from one sitting and, as a case of its own,
+    from two. By default it holds for each corpus in which half of the writers have sittings."""
+    cases: list[Corpus] = []
+    for corpus in corpora:
+        sittings = sorted(len(writer.sittings) for writer in corpus.writers)
+        usual = 0 if draw == Draw.STANDARD else sittings[len(sittings) // 2]
+        if draw == Draw.CASEWORK and usual < 2:
+            raise InputError(
+                f"{corpus.folder}: the casework protocol needs each writer's genuine signatures in "
+                "a subfolder for each sitting, or with dates such as 2019-04-30 in their names."
+            )
+        cases.append(replace(corpus, reference_sittings=int(usual > 1)))
+        if usual > 2:
+            cases.append(replace(corpus, name=corpus.name + TWO_SITTINGS, reference_sittings=2))
+    return tuple(cases)
+
+
 def can_supply(writer: CorpusWriter, references: int) -> bool:
     return len(writer.genuine) >= references + MIN_QUESTIONED
 
 
 def standard_count(corpus: Corpus) -> int:
     """Twelve references, or the next usual number below that half of the writers can supply."""
+    if corpus.reference_sittings:  # as many as those hold
+        days = (writer.sittings[: corpus.reference_sittings] for writer in corpus.writers)
+        held = sorted(sum(map(len, each)) for each in days)
+        return min(held[len(held) // 2], COUNTS[-1])
     for count in reversed(COUNTS):
         if 2 * sum(can_supply(writer, count) for writer in corpus.writers) >= len(corpus.writers):
             return count

@@ -9,14 +9,13 @@ from typing import Any
 
 from sigapp import __version__
 from sigapp.arrays import Arrays
-from sigapp.engines import get_engine
 from sigapp.engines.base import Engine
 from sigapp.errors import InputError
 from sigapp.evaluation import held_out
-from sigapp.evaluation.corpus import Corpus, CorpusWriter, Kind, Sample
+from sigapp.evaluation.corpus import Corpus, CorpusWriter, Kind, Sample, source_of
 from sigapp.evaluation.probes import probe
 from sigapp.evaluation.protocol import Protocol, can_supply
-from sigapp.evaluation.sitting import Reading, Scored, Sitting
+from sigapp.evaluation.trial_run import Reading, Scored, TrialRun
 from sigapp.evaluation.trial_store import TrialStore
 from sigapp.imaging.reading import read_signature
 from sigapp.progress import Progress, in_parallel, silent
@@ -36,7 +35,7 @@ class Study:
     store: TrialStore = field(default_factory=dict[str, Arrays])
 
     def network_for(self, corpus: Corpus, writer: CorpusWriter) -> held_out.Network | None:
-        name = f"{corpus.name}/{writer.name}"
+        name = f"{source_of(corpus.name)}/{writer.name}"
         return next((network for network in self.networks if name in network.writers), None)
 
 
@@ -78,48 +77,52 @@ class _CorpusScorer:
         progress("", 0, 0)
         store, names = self._study.store, (self._corpus.name, writer.name)
         network = self._study.network_for(self._corpus, writer)
-        checker = network.engine if network else get_engine(held_out.ENGINE)
-        samples = {count: self._samples(writer, count) for _, count in self._tasks}
+        drawn = {count: self._draw(writer, count) for _, count in self._tasks}
+        across_days = bool(self._corpus.reference_sittings)
         found, pending = [], []
         for task in self._tasks:
             engine, count = task
             group = network.name if network and engine.name == held_out.ENGINE else ""
-            scorer = checker if group else engine
-            key = _key((scorer, checker), (*names, group, count), samples[count])
+            scorer = network.engine if network and group else engine
+            key = _key(scorer, (*names, group, across_days, drawn[count][0]), drawn[count][1])
             if stored := store.get(key):
                 found.append((task, Scored.unpack(stored)))
             else:
                 pending.append((task, scorer, group, key))
 
-        sittings = {
-            count: Sitting(*names, count, samples[count], engines)
-            for count in samples
+        runs = {
+            count: TrialRun(*names, *drawn[count], engines, across_days)
+            for count in drawn
             if (engines := [scorer for task, scorer, _, _ in pending if task[1] == count])
         }
-        self._hold(list(sittings.values()), checker, progress)
+        self._hold(list(runs.values()), progress)
         for task, scorer, group, key in pending:
-            scored = sittings[task[1]].scored(scorer, group)
+            scored = runs[task[1]].scored(scorer, group)
             store[key] = scored.pack()
             found.append((task, scored))
         return found
 
-    def _samples(self, writer: CorpusWriter, count: int) -> list[Sample]:
-        protocol = self._study.protocol
-        if not can_supply(writer, count):
-            return []
-        return protocol.draw(writer, count) + protocol.random_forgeries(writer, self._strangers)
+    def _draw(self, writer: CorpusWriter, count: int) -> tuple[int, list[Sample]]:
+        """How many references there are to be, and all the samples."""
+        protocol, corpus = self._study.protocol, self._corpus
+        random = protocol.random_forgeries(writer, self._strangers)
+        if sittings := corpus.reference_sittings:
+            turn = corpus.writers.index(writer)
+            known, questioned = protocol.draw_across_days(writer, count, sittings, turn)
+            return (len(known), known + questioned + random) if known else (count, [])
+        return count, protocol.draw(writer, count) + random if can_supply(writer, count) else []
 
-    def _hold(self, sittings: list[Sitting], checker: Engine[Any], progress: Progress) -> None:
+    def _hold(self, runs: list[TrialRun], progress: Progress) -> None:
         def read(sample: Sample) -> Reading:
             return self._read_stranger(sample) if sample.kind == Kind.RANDOM else _read(sample)
 
         def examine(sample: Sample) -> None:
-            for sitting in sittings:
-                sitting.examine(sample)
+            for run in runs:
+                run.examine(sample)
 
-        samples = list(dict.fromkeys(sample for sitting in sittings for sample in sitting.samples))
+        samples = list(dict.fromkeys(sample for run in runs for sample in run.samples))
         readings = dict(zip(samples, in_parallel(read, samples, "", progress), strict=True))
-        list(in_parallel(lambda sitting: sitting.enroll(readings, checker), sittings, "", progress))
+        list(in_parallel(lambda run: run.enroll(readings), runs, "", progress))
         list(in_parallel(examine, samples, "", progress))
 
 
@@ -130,11 +133,9 @@ def _read(sample: Sample) -> Reading:
         return str(error)
 
 
-def _key(
-    engines: Sequence[Engine[Any]], labels: tuple[object, ...], samples: Sequence[Sample]
-) -> str:
+def _key(engine: Engine[Any], labels: tuple[object, ...], samples: Sequence[Sample]) -> str:
     contents = [(sample.file, sample.kind.value, sample.sha256) for sample in samples]
-    versions = [(pipeline_of(engine), _behaviour(engine)) for engine in engines]
+    versions = pipeline_of(engine), _behaviour(engine)
     described = ascii((__version__, versions, labels, contents))
     return hashlib.sha256(described.encode()).hexdigest()[:32]
 

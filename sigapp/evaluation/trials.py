@@ -13,6 +13,8 @@ from sigapp.flags import Flag
 
 Texts = NDArray[np.str_]
 
+_CASEWORK_WEIGHT = 2
+
 
 @dataclass(frozen=True, eq=False)
 class Trials:
@@ -21,6 +23,7 @@ class Trials:
     corpus: Texts
     writer: Texts
     network: Texts  # the held-out network that scored the row; empty for the shipped engine
+    across_days: Bools  # whether the genuine signatures are of other sittings than the references
     file: Texts  # within the corpus
     kind: Texts
     references: Ints  # those used, which may be fewer than were drawn
@@ -55,7 +58,8 @@ class Trials:
         return int(self.writer_ids.max(initial=-1)) + 1
 
     def weights(self, kind: Kind) -> Floats:
-        """For the rows of one kind. They sum to 1, and each corpus has an equal share.
+        """For the rows of one kind. They sum to 1, and each corpus has an equal share, but for
+        those across days, which count for more.
 
         One with under half the usual number of writers gets less, lest a few people decide a fit.
         """
@@ -63,6 +67,7 @@ class Trials:
         _, corpus, sizes = np.unique(self.corpus[rows], return_inverse=True, return_counts=True)
         writers = np.bincount(corpus[np.unique(self.writer_ids[rows], return_index=True)[1]])
         shares = np.minimum(writers, np.median(writers) / 2)
+        shares[corpus[self.across_days[rows]]] *= _CASEWORK_WEIGHT
         return np.asarray((shares / shares.sum() / sizes)[corpus])
 
 

@@ -17,6 +17,7 @@ _FLAG_TITLES = {
     Flag.COPY: "Copy",
     Flag.CLUTTER: "Foreign marks",
     Flag.CROSSED: "Crossed by print or a stamp",
+    Flag.CUT: "Cut off",
     Flag.SIMPLE: "Little writing",
     Flag.LOW_RESOLUTION: "Low resolution",
     Flag.UNCALIBRATED: "Outside the calibration",

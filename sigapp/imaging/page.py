@@ -57,9 +57,6 @@ class Page:
         """A pixel's height over its width."""
         return self.dpi[0] / self.dpi[1] if self.dpi else self.aspect or 1.0
 
-    def enlargement(self, x: float, y: float) -> float:
-        return 1.0
-
 
 class PageReader(Protocol):
     """Decodes a file a page at a time. It need not be thread-safe."""

@@ -27,6 +27,7 @@ warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 warnings.filterwarnings("ignore", category=UserWarning, module="PIL.TiffImagePlugin")
 
 # Pillow knows more formats, some of which it hands to other programs.
+_WILDEST = 1e30  # a level beyond this is no brightness
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "PPM")
 _MEDIUM_KEY = "sigapp-medium"
 _HIGHEST_REAL_DPI = 10_000
@@ -264,8 +265,9 @@ def _stretch_to_bytes(levels: np.ndarray) -> Pixels:
     """Take for white the least of 1, 255, 1023 and so on that holds the values."""
     if levels.dtype == np.uint8:
         return levels
-    scaled = levels.astype(np.float32)
-    finite = np.isfinite(scaled)
+    with np.errstate(over="ignore"):
+        scaled = levels.astype(np.float32)
+    finite = np.abs(scaled) < _WILDEST  # and so no difference of two can overflow
     scaled -= scaled.min(initial=0, where=finite)
     top = float(scaled.max(initial=0, where=finite))
     white = max(top, 1) if top < 2 else max(255, 2.0 ** math.ceil(math.log2(top + 1)) - 1)

@@ -1,6 +1,7 @@
 """From a file to its signatures: open it, find them, and lift their ink."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from sigapp.errors import InputError
 from sigapp.imaging.close_up import lift_closely, medium_of, search_closely
@@ -23,6 +24,11 @@ class SeveralSignatures(InputError):
             places[_MOST_LISTED:] = [f"and {len(places) - _MOST_LISTED} more"]
         listing = "; ".join(places)
         super().__init__(f"{name} holds {len(regions)} signatures, so choose one: {listing}.")
+        self._name = name
+
+    def __reduce__(self) -> tuple[type, tuple[str, list[Region]]]:
+        """Without the open document, which cannot travel to another process."""
+        return type(self), (self._name, [replace(each, source=None) for each in self.regions])
 
 
 def locate(source: Source, progress: Progress = silent) -> list[Region]:

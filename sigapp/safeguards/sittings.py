@@ -5,16 +5,8 @@ from collections.abc import Sequence
 
 from sigapp.imaging.ink import Signature
 
-ALLOWANCE = 4.0
-"""How much of the evidence against, in log10 odds, another day and pen alone can produce."""
-
-NOTE = (
-    "The references are from one page or one day, so they do not show how this writer varies from "
-    "day to day. Only a gross difference can then count against a signature; add references from "
-    "other days for a firmer result."
-)
-
 _NEARLY_ALL = 0.8
+_A_DAY = len("2019-04-30")
 
 
 def one_sitting(references: Sequence[Signature], questioned: Signature | None = None) -> bool:
@@ -25,6 +17,11 @@ def one_sitting(references: Sequence[Signature], questioned: Signature | None = 
     return elsewhere and count >= max(2, _NEARLY_ALL * len(references))
 
 
+def days_among(references: Sequence[Signature]) -> int:
+    """How many different dates they bear."""
+    return len({each.signed_on for each in references} - {None})
+
+
 def _occasions(signature: Signature) -> list[object]:
     page = signature.sha256, signature.page
-    return [page, signature.signed_on] if signature.signed_on else [page]
+    return [page, signature.signed_on] if len(signature.signed_on or "") == _A_DAY else [page]

@@ -3,7 +3,6 @@
 import numpy as np
 
 from sigapp.arrays import Floats, kernel
-from sigapp.solving import solve
 
 _DIRECTION_WEIGHT = 4.0  # so that a stroke is drawn to strokes that run its way
 _ALONG_WEIGHT = 0.05  # sliding along a stroke is nearly free
@@ -38,38 +37,36 @@ def gaps(moving: Floats, fixed: Floats, affine: Floats, offsets: Floats) -> None
         offsets[index, 2], offsets[index, 3] = cosines[near], sines[near]
 
 
-@kernel
 def superpose(
     moving: Floats, fixed: Floats, start: Floats, tolerances: Floats
 ) -> tuple[Floats, float]:
     """Iterate closest points from the affine map `start`, heeding gaps up to each tolerance in
     turn. Returns the map, and the mean gap across the strokes before the last step."""
-    affine = start.copy()
-    offsets = np.empty((moving.shape[1], 4))
-    row = np.empty(6)
+    affine, offsets = start, np.empty((moving.shape[1], 4))
     for tolerance in tolerances:
         gaps(moving, fixed, affine, offsets)
-        # The damping holds a straight line, whose width says nothing, in its shape.
-        system = np.zeros((6, 7))
-        for term in range(6):
-            system[term, term] = 0.01 if term % 3 == 2 else 100.0
-        for index in range(len(offsets)):
-            across, along, cos, sin = offsets[index]
-            trust = 1 / (1 + (across * across + along * along / 4) / tolerance**2) ** 2
-            x, y = moving[0, index], moving[1, index]
-            for gap, u, v, weight in (
-                (across, -sin, cos, trust),
-                (along, cos, sin, trust * _ALONG_WEIGHT),
-            ):
-                row[0], row[1], row[2], row[3], row[4], row[5] = u * x, u * y, u, v * x, v * y, v
-                for i in range(6):
-                    system[i, 6] += weight * row[i] * gap
-                    for j in range(6):
-                        system[i, j] += weight * row[i] * row[j]
-        steps = solve(system.reshape(6, 7, 1))
-        for term in range(6):
-            affine[term // 3, term % 3] += steps[0, term]
-    total = 0.0
+        system = _normal_equations(moving, offsets, tolerance)
+        affine = affine + np.linalg.solve(system[:, :6], system[:, 6]).reshape(2, 3)
+    return affine, float(np.minimum(np.abs(offsets[:, 0]), 3).mean())
+
+
+@kernel
+def _normal_equations(moving: Floats, offsets: Floats, tolerance: float) -> Floats:
+    """For the step in the map's six terms that best closes the gaps; the right side comes last."""
+    system, row = np.zeros((6, 7)), np.empty(6)
+    for term in range(6):  # the damping holds a straight line, whose width says nothing, in shape
+        system[term, term] = 0.01 if term % 3 == 2 else 100.0
     for index in range(len(offsets)):
-        total += min(abs(offsets[index, 0]), 3.0)
-    return affine, total / len(offsets)
+        across, along, cos, sin = offsets[index]
+        trust = 1 / (1 + (across * across + along * along / 4) / tolerance**2) ** 2
+        x, y = moving[0, index], moving[1, index]
+        for gap, u, v, weight in (
+            (across, -sin, cos, trust),
+            (along, cos, sin, trust * _ALONG_WEIGHT),
+        ):
+            row[0], row[1], row[2], row[3], row[4], row[5] = u * x, u * y, u, v * x, v * y, v
+            for i in range(6):
+                system[i, 6] += weight * row[i] * gap
+                for j in range(6):
+                    system[i, j] += weight * row[i] * row[j]
+    return system

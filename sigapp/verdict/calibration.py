@@ -2,18 +2,16 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any
 
-import numpy as np
-
-from sigapp import imaging
-from sigapp.arrays import Floats
+from sigapp import imaging, safeguards
 from sigapp.assets import resource
 from sigapp.engines.base import Engine, Tuning
 from sigapp.errors import InputError
+from sigapp.flags import Flag
 from sigapp.verdict.curve import Curve
 from sigapp.verdict.scale import strength
 
@@ -43,14 +41,26 @@ class Fit:
     curve: Curve
     drift: float = 0.0  # how scores move with further references, for each unit of 1 / sqrt(n)
 
-    def log10_lrs(self, scores: Floats, references: int) -> Floats:
-        shift = self.drift * (references**-0.5 - self.references**-0.5)
+    def log10_lr(self, score: float, references: int) -> float:
         if references == self.references:
-            return self.curve(scores)
+            return float(self.curve(score))
         # The drift is an estimate, so the weaker reading counts; or neither, where they disagree.
-        readings = [self.curve(scores - shift * share) for share in (0.75, 1.25)]
+        shift = self.drift * (references**-0.5 - self.references**-0.5)
+        readings = self.curve([score - 0.75 * shift, score - 1.25 * shift]).tolist()
         trust = min(self.references / references, 1) ** 0.1  # it wanes with the distance
-        return np.asarray(trust * np.median([np.zeros_like(scores), *readings], axis=0))
+        return float(trust * sorted([0.0, *readings])[1])
+
+
+@dataclass(frozen=True)
+class Effect:
+    """The shares of a log ratio that a fault leaves, as trials with that fault bore them out."""
+
+    for_genuine: float
+    against: float
+    trials: int
+
+    def share(self, log10_lr: float) -> float:
+        return self.for_genuine if log10_lr > 0 else self.against
 
 
 @dataclass(frozen=True)
@@ -71,6 +81,8 @@ class Calibration:
     sets: tuple[FittedSet, ...]
     false_accepts: float | None = None  # the rate that the engine was tuned at, if not the EER
     probes: tuple[float, ...] = ()  # scores of fixed synthetic signatures, to notice changed code
+    across_days: bool = False  # whether the rates are for signatures of other days
+    effects: Mapping[Flag, Effect] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         if not 0 < len(self.fits) == len(self.cross_fitted):
@@ -97,12 +109,7 @@ class Calibration:
         return self.fit(references).tuning
 
     def log10_lr(self, score: float, references: int) -> float:
-        return float(self.fit(references).log10_lrs(np.array([score]), references)[0])
-
-    def excused(self, score: float, references: int, allowance: float) -> float:
-        """A ratio against the writer, had the score been higher by this much in log10 odds."""
-        lenient = score + allowance / self.fit(references).curve.fall
-        return min(self.log10_lr(lenient, references), 0.0)
+        return self.fit(references).log10_lr(score, references)
 
     def rates(self, references: int) -> Rates:
         """Those of the largest number of references fitted that does not exceed this one."""
@@ -124,14 +131,17 @@ class Calibration:
             fields["cross_fitted"] = tuple(Rates(**rates) for rates in fields["cross_fitted"])
             fields["sets"] = tuple(FittedSet(**fitted) for fitted in fields["sets"])
             fields["probes"] = tuple(fields["probes"])
+            effects = fields.get("effects", {}).items()
+            fields["effects"] = {Flag(flag): Effect(**effect) for flag, effect in effects}
             return Calibration(**fields)
-        except (ValueError, TypeError, KeyError) as error:
+        except (ValueError, TypeError, KeyError, AttributeError) as error:
             raise InputError("The calibration is damaged; fit it again or remove it.") from error
 
 
 def pipeline_of(engine: Engine[Any]) -> str:
     """Names all the code between a file and this engine's score."""
-    return f"lift {imaging.LIFT_VERSION}, {engine.name} {engine.version}"
+    shared = f"lift {imaging.LIFT_VERSION}, survey {safeguards.SURVEY_VERSION}"
+    return f"{shared}, {engine.name} {engine.version}"
 
 
 @cache
@@ -155,6 +165,7 @@ def support_statement(calibration: Calibration, references: int) -> str:
         return f"The {calibration.engine} engine needs at least {least} references."
     rates, curve = calibration.rates(references), calibration.fit(references).curve
     counted = "one reference" if rates.references == 1 else f"{rates.references} references"
+    counted += " and signatures from other days" * calibration.across_days
     statement = (
         f"In trials on other writers with {counted}, {rates.inconclusive:.0%} of results were "
         f"inconclusive, {rates.false_accepts:.1%} of skilled forgeries were called genuine, and "

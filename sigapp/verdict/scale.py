@@ -1,12 +1,10 @@
 """Verdicts, the band of ratios that is too weak for one, and the words for a ratio."""
 
 import math
-from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
 from sigapp.errors import InputError
-from sigapp.flags import Flag
 
 MAX_LOG10_LR = 4.0
 """No ratio passes 10,000 or its reciprocal, whatever it was fitted on."""
@@ -22,7 +20,7 @@ VERBAL_SCALE = (
 
 PROPOSITIONS = (
     "The enrolled writer signed naturally.",
-    "Someone else imitated the signature.",
+    "Someone else made the signature, or the writer disguised it.",
 )
 
 CAVEATS = (
@@ -33,19 +31,7 @@ CAVEATS = (
     "A copy or tracing of a genuine signature that the library has never seen may pass as genuine.",
     "The ratio was fitted on other writers and their imitators. It holds as far as this case "
     "resembles theirs.",
-    "References from one sitting understate how a writer varies: an honest signature of another "
-    "day, or with another pen, can then look imitated far more often than the stated rates.",
 )
-
-# The share of the log ratio that a flag leaves: (for a genuine signature, against one).
-# A poor image makes an honest signature look wrong; a simple one makes an imitation look right.
-_SHARE_LEFT = {
-    Flag.CLUTTER: (0.8, 0.25),
-    Flag.CROSSED: (1.0, 0.45),
-    Flag.SIMPLE: (0.5, 0.7),
-    Flag.LOW_RESOLUTION: (0.7, 0.4),
-    Flag.UNCALIBRATED: (0.6, 0.3),
-}
 
 
 class Verdict(StrEnum):
@@ -69,20 +55,6 @@ class Band:
             )
 
 
-def judge(log10_lr: float, flags: Collection[Flag], band: Band) -> tuple[float, Verdict]:
-    """The ratio as weakened by the flags, and the verdict that it supports."""
-    shares = [left for flag, left in _SHARE_LEFT.items() if flag in flags]
-    if math.isnan(log10_lr) or Flag.COPY in flags or Flag.DISCORDANT_REFERENCES in flags:
-        return 0.0, Verdict.INCONCLUSIVE
-    if log10_lr > 0:
-        ratio = min(log10_lr, MAX_LOG10_LR) * math.prod(share for share, _ in shares)
-        return ratio, Verdict.GENUINE if ratio >= band.upper else Verdict.INCONCLUSIVE
-    ratio = max(log10_lr, -MAX_LOG10_LR) * math.prod(share for _, share in shares)
-    # Foreign marks alone can make a signature look wrong, however narrow the band.
-    forged = ratio < 0 and ratio <= band.lower and Flag.CLUTTER not in flags
-    return ratio, Verdict.FORGED if forged else Verdict.INCONCLUSIVE
-
-
 def strength(log10_lr: float) -> str:
     """The degree of support on the verbal scale, such as "moderately strong"."""
     return next(words for start, words in reversed(VERBAL_SCALE) if abs(log10_lr) >= start)
@@ -97,6 +69,7 @@ def wording(log10_lr: float, verdict: Verdict) -> str:
 
 
 def odds(log10_lr: float) -> str:
-    """The ratio to two figures, such as "350 to 1" or "1 to 12"."""
-    times = f"{float(f'{10 ** abs(log10_lr):.2g}'):,g}"
+    """The ratio to two figures, such as "350 to 1" or "1 to 12". It is never rounded up."""
+    unit = 10.0 ** (math.floor(abs(log10_lr)) - 1)
+    times = f"{math.floor(10 ** abs(log10_lr) / unit + 1e-9) * unit:,g}"
     return f"{times} to 1" if log10_lr >= 0 else f"1 to {times}"

@@ -120,8 +120,8 @@ class Examinations:
         for name, strokes in self._loader.set_aside(conditions):
             if Flag.COPY not in result.flags and is_copy(result.fingerprint, strokes):
                 result = result.as_copy(copies.set_aside_note(name))
-        pairs = zip(conditions.references, enrolled.checks, strict=True)
-        used = tuple(number for number, check in pairs if check.used)
+        numbers = dict(zip(enrolled.references, conditions.references, strict=True))
+        used = tuple(numbers[reference] for reference in result.references)
         questioned = item_of(signature), signature.signed_on, signature.ink.steps
         findings = _finding_of(result), _finding_of(result.as_copy(copies.COPY))
         return Compared(conditions, used, *questioned, result.fingerprint, *findings), result

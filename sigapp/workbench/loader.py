@@ -139,9 +139,7 @@ class Loader:
         progress: Progress,
     ) -> Writer:
         own = parse_calibrations(adopted)
-        return Writer(
-            signatures, calibrations=own, band=chosen.band, cache=models, progress=progress
-        )
+        return Writer(signatures, calibrations=own, band=chosen.band, cache=models)
 
     def signatures(
         self, writer_id: int, numbers: Sequence[int], progress: Progress = silent

@@ -22,7 +22,7 @@ from sigapp.workbench.reading import read
 lazy from sigapp.arrays import Floats
 lazy from sigapp.imaging.document import Source
 lazy from sigapp.imaging.ink import Signature
-lazy from sigapp.safeguards.references import SURVEY_VERSION
+lazy from sigapp.safeguards import SURVEY_VERSION
 lazy from sigapp.writer import Writer
 lazy from sigapp.writer.identifying import Identification, search, shapes_of
 lazy from sigapp.writer.shapes import SHAPE_VERSION, SIZE

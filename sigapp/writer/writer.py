@@ -1,6 +1,5 @@
 """Joins references, engines, safeguards and calibration into verdicts."""
 
-import functools
 import hashlib
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -11,30 +10,23 @@ from sigapp.arrays import Arrays
 from sigapp.engines import DEFAULT_ENGINE, get_engine
 from sigapp.engines.base import Engine
 from sigapp.errors import InputError
-from sigapp.flags import Flag
 from sigapp.imaging.document import Source, each_source
 from sigapp.imaging.ink import Signature
 from sigapp.imaging.reading import read_signature
 from sigapp.imaging.region import Box, Edit
+from sigapp.notes import Code, note, sentences
 from sigapp.progress import Progress, in_parallel, silent
-from sigapp.safeguards import sittings
+from sigapp.safeguards import SURVEY_VERSION, sittings
 from sigapp.safeguards.cautions import cautions
+from sigapp.safeguards.choosing import choose
 from sigapp.safeguards.copies import fingerprint
-from sigapp.safeguards.references import SURVEY_VERSION, ReferenceSet, survey_references
+from sigapp.safeguards.references import ReferenceSet, survey_references
 from sigapp.verdict.calibration import Calibration, shipped_calibration
-from sigapp.verdict.scale import Band, judge
+from sigapp.verdict.scale import Band
 from sigapp.writer.result import Result
 
 AnyEngine = Engine[Any]
 _DEFAULT_BAND = Band()
-_OTHER_SETTINGS = (
-    "No calibration was fitted for these settings of the engine, so the ratio is weakened; "
-    "calibrate with them."
-)
-_STALE = (
-    "Your own calibration was fitted with another version or other settings, so the shipped one "
-    "was used; calibrate again."
-)
 
 
 class ModelCache(Protocol):
@@ -56,7 +48,6 @@ class Writer:
         calibrations: Mapping[str, Calibration] | None = None,
         band: Band = _DEFAULT_BAND,
         cache: ModelCache | None = None,
-        progress: Progress = silent,
     ) -> None:
         if not references:
             raise InputError("A writer needs at least one reference signature.")
@@ -68,25 +59,29 @@ class Writer:
         self._models: dict[tuple[object, ...], Any] = {}
         self._training = threading.Lock()
 
-        self._strokes = strokes = (
-            self.engine if self.engine.name == "strokes" else get_engine("strokes")
+        survey = self._cached(
+            f"survey {SURVEY_VERSION}", self.references, lambda: survey_references(self.references)
         )
-
-        def survey() -> Arrays:
-            return survey_references(
-                self.references, lambda some: self._trained(strokes, some, progress).distances
-            )
-
-        surveyed = self._cached(
-            f"survey {SURVEY_VERSION} {strokes.version}", self.references, survey
-        )
-        self._set = ReferenceSet.from_survey(self.references, surveyed)
+        self._set = ReferenceSet.from_survey(self.references, survey)
         self.checks = self._set.checks
         self.used = self._set.used
-        self.notes = tuple(check.note for check in self.checks if check.note)
-        self.notes += (sittings.NOTE,) * sittings.one_sitting(self.used)
+
+    @property
+    def forms(self) -> list[list[int]]:
+        """The indexes of each form's references, largest first. A stray is in none."""
+        return [list(form) for form in self._set.forms]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the examiner should know of the references."""
+        notes = [check.remark for check in self.checks if check.remark]
+        if len(self.forms) > 1:
+            sizes = " and ".join(str(len(form)) for form in self.forms)
+            notes.append(note(Code.SEVERAL_FORMS, forms=len(self.forms), sizes=sizes))
+        return sentences(notes + [note(Code.ONE_SITTING)] * sittings.one_sitting(self.used))
 
     def model(self, engine: str | AnyEngine | None = None, progress: Progress = silent) -> Any:
+        """Of the largest form. Raises InputError if the engine needs more references."""
         chosen = self._engine(engine)
         if len(self.used) < chosen.min_references:
             names = ", ".join(reference.name for reference in self.used)
@@ -94,7 +89,9 @@ class Writer:
                 f"The {chosen.name} engine needs at least {chosen.min_references} different "
                 f"references, and has only {len(self.used)}: {names}."
             )
-        return self._trained(chosen, self.used, progress)
+        largest = self._set.used_of(self._set.forms[0]) if self._set.forms else ()
+        is_enough = len(largest) >= chosen.min_references
+        return self._trained(chosen, largest if is_enough else self.used, progress)
 
     def verify(
         self,
@@ -109,39 +106,27 @@ class Writer:
         return self.examine(read_signature(source, page=page, box=box, edits=edits), engine)
 
     def examine(self, signature: Signature, engine: str | AnyEngine | None = None) -> Result:
-        chosen, count = self._engine(engine), len(self.used)
-        calibration = self.calibration(chosen)
-        stale = self._calibrations.get(chosen.name, calibration) is not calibration
-        comparison = chosen.compare(self.model(chosen), signature.ink, calibration.tuning(count))
-
-        @functools.cache
-        def against_distinct() -> Any:
-            if chosen is self._strokes and count == len(self._set.distinct):
-                return comparison.evidence
-            model = self._trained(self._strokes, self._set.distinct, silent)
-            return self._strokes.compare(model, signature.ink, {}).evidence
-
-        found = cautions(signature, self._set, against_distinct)
+        chosen = self._engine(engine)
+        self.model(chosen)
+        used, of_references = choose(signature, self._set, chosen.min_references)
+        calibration, model = self.calibration(chosen), self._trained(chosen, used, silent)
+        comparison = chosen.compare(model, signature.ink, calibration.tuning(len(used)))
+        notes = [*cautions(signature, self._set, used), *signature.ink.cautions, *of_references]
+        if sittings.one_sitting(used, signature):
+            notes.append(note(Code.ONE_SITTING))
         if not calibration.is_current(chosen):
-            found.append((Flag.UNCALIBRATED, _OTHER_SETTINGS))
-        ratio = calibration.log10_lr(comparison.score, count)
-        if ratio < 0 and sittings.one_sitting(self.used, signature):
-            ratio = calibration.excused(comparison.score, count, sittings.ALLOWANCE)
-            found.append((Flag.ONE_SITTING, sittings.NOTE))
-        flags = frozenset(flag for flag, _ in found) | signature.ink.flags
-        log10_lr, verdict = judge(ratio, flags, self.band)
+            notes.append(note(Code.OTHER_SETTINGS))
+        if self._calibrations.get(chosen.name, calibration) is not calibration:
+            notes.append(note(Code.STALE_CALIBRATION))
         return Result(
-            verdict=verdict,
             score=float(comparison.score),
-            log10_lr=log10_lr,
-            flags=flags,
-            notes=(*(note for _, note in found), *signature.ink.notes, *[_STALE] * stale),
+            observations=tuple(notes),
             engine=chosen.name,
             engine_version=chosen.version,
             calibration=calibration,
             band=self.band,
             signature=signature,
-            references=self.used,
+            references=used,
             measures=comparison.measures,
             evidence=comparison.evidence,
             fingerprint=fingerprint(signature.ink),
@@ -204,6 +189,6 @@ def enroll(
     """Learn a writer from known signatures: files, folders, regions, images or arrays."""
     sources = each_source(paths)
     references = list(in_parallel(read_signature, sources, "Reading references", progress))
-    writer = Writer(references, engine, band=band, progress=progress)
+    writer = Writer(references, engine, band=band)
     writer.model(progress=progress)
     return writer

@@ -15,17 +15,17 @@ from unittest.mock import patch
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from sigapp.assets import resource
 from sigapp.demo import pages
-from sigapp.imaging import network
 from sigapp.imaging.document import open_document
+from sigapp.imaging.locating import detector
 from sigapp.imaging.locating.detector import area, shared_area
 from sigapp.imaging.reading import locate_page
+from sigapp.networks import Network
 from sigapp.workbench.specimen_sheet import write_specimen_sheet
 from training.locator_data import (
+    HELD_OUT_NETWORK,
     boxes_in,
     corpus_writers,
-    held_out_network,
     ink_bounds,
     labelled,
     read_grey,
@@ -209,20 +209,24 @@ def crops(data: Path) -> None:
             print(f"{corpus} {kind}: {dict(outcomes)}, median {1000 * np.median(seconds):.2f} ms")
 
 
-def letters_of(data: Path, thirds: tuple[int, ...]) -> Iterator[Case]:
-    """Each third is searched by the network that never saw it, in place of the shipped one."""
-    for third in thirds:
-        swapped = {"locator-page.npz": held_out_network(third)}
-        with patch.object(network, "resource", lambda f, s=swapped: s.get(f, resource(f))):
-            network.weights.cache_clear()
-            cases = boxes_in(data / "letters").items()
-            yield from (case for case in cases if third_of(case[0]) == third)
-    network.weights.cache_clear()
-
-
 def letters(data: Path) -> None:
-    score("letters, thresholds set on", letters_of(data, (1, 2)))
-    score("letters, held out", letters_of(data, (3,)))
+    """By the network that never saw this third of them, in place of the shipped one."""
+    network = Network(HELD_OUT_NETWORK)
+    with patch.object(detector, "shipped", lambda _: network):
+        cases = boxes_in(data / "letters").items()
+        score("letters, held out", (case for case in cases if third_of(case[0]) == 3))
+        cheques = [
+            path for path in sorted(data.glob("written-cheques/*.jpg")) if third_of(path) == 3
+        ]
+        print(f"written cheques, held out: {sum(map(is_found_alone, cheques))} of {len(cheques)}")
+
+
+def is_found_alone(cheque: Path) -> bool:
+    """The signature is centred in the right quarter, at 52 to 90% of the height."""
+    document = open_document(cheque)
+    boxes = corners([region.box for region in locate_page(document, 1)])
+    centres = (boxes[:, :2] + boxes[:, 2:]) / 2 / document.page(1).box[2:]
+    return len(centres) == 1 and centres[0, 0] > 0.75 and 0.52 < centres[0, 1] < 0.9
 
 
 def documents(data: Path) -> None:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageFilter
 
 from sigapp.engines import get_engine
-from sigapp.engines.trace import trace_of
+from sigapp.engines.pen_path import pen_path
 from sigapp.errors import Cancelled, InputError
 from tests.engines.papers_support import degrees_apart, ink_of, moved, references, scan
 
@@ -97,4 +97,4 @@ def test_training_can_be_cancelled(engine):
 @pytest.mark.parametrize("degrees", [0, 20, 45, 90])
 def test_a_stroke_is_as_long_in_any_direction(degrees):
     line = Image.fromarray(np.pad(np.zeros((5, 500), np.uint8), 9, constant_values=255))
-    assert trace_of(ink_of(moved(line, degrees))).lengths.sum() == pytest.approx(500, rel=0.07)
+    assert pen_path(ink_of(moved(line, degrees))).lengths.sum() == pytest.approx(500, rel=0.07)

@@ -17,7 +17,7 @@ def corpus_folder(tmp_path_factory):
 class Recorder(Engine):
     """Scores by the first measure, and keeps what each tuning was fitted on."""
 
-    name, version, min_references = "recorder", "1", 1
+    name, version, min_references = "gmm", "1", 1
     describe = train = compare = pack = unpack = None
 
     def __init__(self):
@@ -29,7 +29,9 @@ class Recorder(Engine):
         return {}
 
 
-def simulated(writers, separation=4.0, seed=0, corpus="made", network="", each=14):
+def simulated(
+    writers, separation=4.0, seed=0, corpus="made", network="", each=14, across_days=True
+):
     """Unit normal scores, two fifths of whose variance is the writer's. Measure 2 is the writer."""
     rng = np.random.default_rng(seed)
     means = {"genuine": separation / 2, "skilled": -separation / 2, "random": -2 * separation}
@@ -40,6 +42,7 @@ def simulated(writers, separation=4.0, seed=0, corpus="made", network="", each=1
         corpus=np.full(len(kind), corpus),
         writer=writer.astype(str),
         network=np.full(len(kind), network),
+        across_days=np.full(len(kind), across_days),
         file=np.arange(len(kind)).astype(str),
         kind=np.array(list(means))[kind],
         references=np.full(len(kind), 5),

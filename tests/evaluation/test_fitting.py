@@ -16,7 +16,7 @@ def fitted(trials, false_accepts=None):
 
 
 def judged(trials, fit):
-    return fitting.judged(Recorder(), trials, lambda _: fit, Band())
+    return fitting.judged(Recorder(), trials, lambda _: fit, {}, Band())
 
 
 def shares(trials, fit):

@@ -1,6 +1,7 @@
 import json
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,7 +9,6 @@ from PIL import Image
 
 import sigapp
 from sigapp import InputError, imaging
-from sigapp.assets import resource
 from sigapp.engines import ENGINES, get_engine
 from sigapp.evaluation import scoring
 from sigapp.evaluation.calibrating import calibrate
@@ -103,10 +103,8 @@ def test_a_cancelled_pass_stops_within_a_writer(corpus_folder, reads):
 
 
 def test_listed_writers_are_scored_by_their_own_network(corpus_folder, tmp_path):
-    with np.load(resource("strokes.npz")) as shipped:
-        other = {name: array * 1.5 if array.ndim > 1 else array for name, array in shipped.items()}
-    np.savez(tmp_path / "other.npz", **other)
-    listing = {"networks": [{"file": "other.npz", "writers": ["drawn/synthetic-001"]}]}
+    other = Path(__file__).parents[2] / "training" / "held_out" / "without-third-1.onnx"
+    listing = {"networks": [{"file": str(other), "writers": ["drawn/synthetic-001"]}]}
     (tmp_path / "held.json").write_text(json.dumps(listing))
     study, task = Study((read_corpus(corpus_folder, 2),)), (get_engine("strokes"), 1)
     usual = score(study, [task])[task].trials

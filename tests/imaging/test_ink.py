@@ -8,19 +8,25 @@ from sigapp import Flag
 from sigapp.imaging.ink import pack_ink, unpack_ink
 from sigapp.imaging.region import Box
 from sigapp.imaging.thinning import centre_line
+from sigapp.notes import Code, note
 from tests.imaging.scans import lifted, signature
 
 
 @pytest.mark.parametrize("dpi", [None, 300.0])
 def test_packed_ink_comes_back_the_same(dpi):
-    words = {"steps": ("Ünï", "b"), "flags": frozenset({Flag.CLUTTER}), "notes": ("签名",)}
-    ink = replace(lifted(signature()), dpi=dpi, **words)
+    notes = {
+        "cleaning": (note(Code.ENLARGED, factor=1.5),),
+        "cautions": (note(Code.CLUTTER, name="签名"),),
+    }
+    ink = replace(lifted(signature()), dpi=dpi, **notes)
+    ink = replace(ink, unsure=np.tril(ink.mask))
     packed = pack_ink(ink)
     assert all(array.dtype.kind in "uif" for array in packed.values())
     again = unpack_ink(packed)
-    for field in ("density", "mask", "to_page", "centre_line"):
+    for field in ("density", "mask", "to_page", "centre_line", "unsure"):
         assert np.array_equal(getattr(again, field), getattr(ink, field))
-    assert (again.dpi, again.steps, again.flags, again.notes) == (dpi, *words.values())
+    assert (again.dpi, again.cleaning, again.cautions) == (dpi, *notes.values())
+    assert again.flags == {Flag.CLUTTER}
 
 
 def test_thinning_agrees_with_scikit_image():

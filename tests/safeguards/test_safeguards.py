@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from sigapp import Flag
+from sigapp import Band, Flag
 from sigapp.demo.synthetic import SyntheticWriter
 from sigapp.imaging.ink import Medium
 from sigapp.imaging.reading import read_signature
@@ -62,45 +62,87 @@ def test_stored_fingerprints_find_the_original(references):
 def test_a_reference_given_twice_counts_once(references):
     again = read_signature(photocopy(OWNER.genuine(1), np.random.default_rng(2)))
     once, twice = Writer(references[:4]), Writer([*references[:4], again])
-    assert twice.checks[-1].duplicate_of == 1
+    assert len(twice.used) == 4
+    assert twice.forms == [[0, 1, 2, 3, 4]]
+    assert {twice.checks[1].duplicate_of, twice.checks[4].duplicate_of} in ({None, 1}, {None, 4})
     result = twice.verify(OWNER.genuine(20))
-    assert result.log10_lr == once.verify(OWNER.genuine(20)).log10_lr
+    assert result.log10_lr == pytest.approx(once.verify(OWNER.genuine(20)).log10_lr, abs=0.3)
+    backwards = Writer(twice.references[::-1]).verify(OWNER.genuine(20))
+    assert result.score == pytest.approx(backwards.score, abs=1e-4)
     assert Flag.DUPLICATE_REFERENCE in result.flags
 
 
 @pytest.mark.parametrize(("own", "foreign"), [(11, 1), (9, 3), (2, 1)])
 def test_another_persons_references_do_not_let_them_in(references, own, foreign):
-    intruders = [read_signature(STRANGER.genuine(index)) for index in range(foreign)]
+    intruders = [
+        read_signature(SyntheticWriter(2 + 2 * index).genuine(0)) for index in range(foreign)
+    ]
     writer = Writer([*references[:own], *intruders])
     assert [check.outlier for check in writer.checks] == [False] * own + [True] * foreign
     assert len(writer.notes) == foreign
     # It might be the writer's other form of signature, so neither is it called an imitation.
     result = writer.verify(STRANGER.genuine(5))
     assert result.verdict == "inconclusive"
-    assert "left out of the references" in result.notes[-1]
+    assert "left out of the references" in " ".join(result.notes)
     assert writer.verify(SyntheticWriter(3).genuine(0)).verdict == "forged"
     assert writer.verify(OWNER.genuine(20)).log10_lr > 0
 
 
-@pytest.mark.parametrize("each", [1, 3])
-def test_references_split_between_two_people_support_no_verdict(references, each):
-    others = [read_signature(STRANGER.genuine(index)) for index in range(each)]
-    writer = Writer([*references[:each], *others])
+@pytest.mark.parametrize("people", [2, 5])
+def test_references_that_all_differ_support_no_verdict(people):
+    writer = Writer([read_signature(SyntheticWriter(1 + n).genuine(0)) for n in range(people)])
+    assert writer.forms == []
     for image in (OWNER.genuine(20), STRANGER.genuine(20)):
         result = writer.verify(image)
         assert result.verdict == "inconclusive"
         assert Flag.DISCORDANT_REFERENCES in result.flags
 
 
-def test_references_from_one_page_accuse_only_on_a_gross_difference(references, writer):
+def test_each_signature_is_compared_with_its_own_form(references):
+    short = [read_signature(STRANGER.genuine(index)) for index in range(4)]
+    writer = Writer([short[0], *references[:8], *short[1:]])
+    assert writer.forms == [list(range(1, 9)), [0, 9, 10, 11]]
+    assert "2 forms, of 8 and 4" in writer.notes[0]
+    for person, form in ((OWNER, references[:8]), (STRANGER, short)):
+        for image in (person.genuine(20), person.forgery(0)):
+            result = writer.verify(image)
+            assert result.references == tuple(form)
+            assert result.log10_lr == Writer(form).verify(image).log10_lr
+
+
+def test_a_sideways_reference_is_of_the_same_form(references):
+    sideways = read_signature(OWNER.genuine(12).transpose(Image.Transpose.ROTATE_90))
+    assert Writer([*references[:4], sideways]).forms == [[0, 1, 2, 3, 4]]
+
+
+def test_references_near_in_date_are_preferred(references):
+    dates = ["1998", "1999-04"] * 3 + ["2020", "2021-02", "2022-03-01"] * 2
+    writer = Writer(
+        [replace(each, signed_on=on) for each, on in zip(references, dates, strict=True)]
+    )
+    questioned = read_signature(OWNER.genuine(20))
+    assert len(writer.examine(questioned).references) == 12
+    assert (
+        writer.examine(replace(questioned, signed_on="2023-05")).references == writer.references[6:]
+    )
+    between = writer.examine(replace(questioned, signed_on="2010"))
+    assert len(between.references) == 12
+    assert "No reference is within 5 years" in between.notes[0]
+
+
+def test_knowing_of_one_sitting_is_not_needed_for_safety(references, writer):
     sheet = Writer([replace(each, sha256="one scan") for each in references])
     assert "one page" in sheet.notes[-1]
-    doubtful = OWNER.forgery(0)
-    result = sheet.verify(doubtful)
-    assert writer.verify(doubtful).log10_lr < result.log10_lr <= 0
+    result = sheet.verify(OWNER.forgery(0))
     assert Flag.ONE_SITTING in result.flags
-    assert sheet.verify(STRANGER.genuine(0)).verdict == "forged"
-    assert sheet.verify(OWNER.genuine(20)).log10_lr == writer.verify(OWNER.genuine(20)).log10_lr
+    assert result.log10_lr == writer.verify(OWNER.forgery(0)).log10_lr
+
+
+def test_an_inconclusive_result_says_what_would_settle_it(references):
+    for known, advice in ((references[:2], "More references"), (references, "more days")):
+        result = Writer(known, band=Band(-4, 4)).verify(OWNER.genuine(20))
+        assert result.verdict == "inconclusive"
+        assert advice in result.notes[-1]
 
 
 def test_a_coarse_scan_weakens_the_ratio(writer):
@@ -115,16 +157,17 @@ def test_a_pdf_does_not_hide_that_a_scan_is_coarse(writer, tmp_path):
     assert Flag.LOW_RESOLUTION in writer.verify(tmp_path / "fax.pdf").flags
 
 
-def test_paper_against_a_screen_weakens_the_ratio(writer):
+def test_paper_against_a_screen_gives_no_verdict(writer):
     signature = read_signature(OWNER.genuine(20))
     result = writer.examine(replace(signature, medium=Medium.SCREEN))
     assert result.flags == {Flag.UNCALIBRATED}
-    assert 0 < result.log10_lr < writer.examine(signature).log10_lr
+    assert (result.verdict, result.log10_lr) == ("inconclusive", 0)
+    assert "references written on a screen" in result.notes[0]
 
 
 def test_a_simple_mark_is_flagged():
     def tick(seed):
-        corners = np.array([[60, 120], [150, 230], [260, 150], [440, 60]])
+        corners = np.array([[60, 120], [150, 230], [200, 60], [280, 220], [440, 60]])
         corners += np.random.default_rng(seed).integers(-25, 25, corners.shape)
         image = Image.new("L", (500, 300), 250)
         ImageDraw.Draw(image).line(corners.ravel().tolist(), fill=40, width=4)

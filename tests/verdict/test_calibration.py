@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sigapp import InputError, imaging
+from sigapp import InputError, imaging, safeguards
 from sigapp.engines import ENGINES, get_engine
 from sigapp.evaluation.calibrating import probe_scores
 from sigapp.verdict.calibration import (
@@ -18,6 +18,7 @@ from sigapp.verdict.calibration import (
     support_statement,
 )
 from sigapp.verdict.curve import Curve
+from sigapp.verdict.decision import MEASURED
 
 SCORES = np.linspace(-8, 8, 401)
 REFIT = "fit it again, as docs/verdicts.md describes"
@@ -60,7 +61,7 @@ def test_off_the_fitted_counts_ratios_rise_and_are_no_stronger_than_the_estimate
     calibration, count
 ):
     fit = calibration.fit(count)
-    ratios = fit.log10_lrs(SCORES, count)
+    ratios = np.array([fit.log10_lr(score, count) for score in SCORES])
     estimate = fit.curve(SCORES - fit.drift * (count**-0.5 - fit.references**-0.5))
     assert np.all(np.diff(ratios) >= 0)
     assert np.all(np.abs(ratios) <= np.abs(estimate))
@@ -91,6 +92,18 @@ def test_other_cleaning_or_another_engine_makes_it_stale(calibration, monkeypatc
     assert not calibration.is_current(get_engine("radon-hmm"))
     monkeypatch.setattr(imaging, "LIFT_VERSION", "other")
     assert not calibration.is_current(get_engine("gmm"))
+
+
+def test_another_survey_of_the_references_makes_it_stale(calibration, monkeypatch):
+    monkeypatch.setattr(safeguards, "SURVEY_VERSION", "other")
+    assert not calibration.is_current(get_engine("gmm"))
+
+
+@pytest.mark.parametrize("name", ENGINES)
+def test_the_shipped_rates_are_across_days_and_each_effect_was_measured(name):
+    shipped = shipped_calibration(name)
+    assert shipped.across_days
+    assert all(shipped.effects[flag].trials > 0 for flag in MEASURED)
 
 
 def test_the_statement_gives_the_rates_and_what_more_references_would_bring(calibration):

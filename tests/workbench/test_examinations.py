@@ -4,7 +4,6 @@ from dataclasses import replace
 import pytest
 
 from sigapp import Band, Flag, InputError, Verdict
-from sigapp.imaging import LIFT_VERSION
 from sigapp.imaging.region import Edit
 from sigapp.library import fingerprints
 from sigapp.library.records import Filing, Settings
@@ -137,7 +136,9 @@ def test_settings_and_adopted_calibrations_reach_the_result(bench, tmp_path):
     after = bench.examinations.examine(ANA, file, engine="gmm").result
     assert after.band == Band(-4, 4)
     assert after.engine_version != before.engine_version
-    own = replace(shipped, pipeline=f"lift {LIFT_VERSION}, gmm {after.engine_version}")
+    own = replace(
+        shipped, pipeline=shipped.pipeline.replace(before.engine_version, after.engine_version)
+    )
     bench.adopt_calibration(own)
     assert bench.calibrations()["gmm"].version == own.version
     finding = bench.examinations.examine(ANA, file, engine="gmm").record.finding

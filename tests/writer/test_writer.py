@@ -1,3 +1,5 @@
+import os
+import pickle
 import subprocess
 import sys
 from dataclasses import replace
@@ -5,11 +7,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PIL import ImageFilter, ImageOps
+from threadpoolctl import threadpool_limits
 
 import sigapp
+from sigapp.demo import pages
 from sigapp.demo.synthetic import SyntheticWriter
 from sigapp.engines.gmm.engine import create as create_mixture
-from sigapp.imaging.reading import read_signature
+from sigapp.imaging.reading import SeveralSignatures, read_signature
 from sigapp.verdict.calibration import shipped_calibration
 from sigapp.writer import Writer
 
@@ -99,6 +103,24 @@ def test_other_settings_are_not_covered_by_the_shipped_calibration(writer):
     assert not writer.verify(OWNER.genuine(20), engine="gmm").flags
     result = writer.verify(OWNER.genuine(20), engine=create_mixture(components=7))
     assert result.flags == {sigapp.Flag.UNCALIBRATED}
+
+
+@pytest.mark.parametrize("engine", ["strokes", "radon-hmm", "gmm"])
+def test_neither_order_nor_threads_change_the_result(writer, engine, monkeypatch):
+    questioned = read_signature(OWNER.forgery(1))
+    expected = writer.examine(questioned, engine)
+    monkeypatch.setattr(os, "process_cpu_count", lambda: 1)
+    with threadpool_limits(1):
+        again = Writer(writer.references[::-1]).examine(questioned, engine)
+    assert again.score == pytest.approx(expected.score, abs=1e-4)
+
+
+def test_errors_can_be_pickled():
+    page = pages.specimen_sheet([OWNER.genuine(0), OWNER.genuine(1)], grid=False)[0]
+    with pytest.raises(SeveralSignatures) as raised:
+        read_signature(page)
+    again = pickle.loads(pickle.dumps(raised.value))
+    assert (str(again), again.regions) == (str(raised.value), raised.value.regions)
 
 
 def test_verifying_loads_no_heavy_library(folder):

@@ -7,18 +7,18 @@ from zlib import crc32
 import numpy as np
 
 from sigapp.arrays import Arrays, Floats
-from sigapp.engines.base import Comparison, Engine, Tuning
+from sigapp.engines.base import Comparison, Engine, Tuning, in_fixed_order
 from sigapp.engines.gmm.evidence import FeatureRow, GmmEvidence
 from sigapp.engines.gmm.features import FEATURES, measure, to_model_scale
 from sigapp.engines.gmm.model import Density, GmmModel
 from sigapp.engines.gmm.orientation import likely_rotations, outline, reference_rotations
 from sigapp.engines.gmm.settings import Settings
-from sigapp.engines.trace import trace_of
+from sigapp.engines.pen_path import pen_path
 from sigapp.errors import InputError
 from sigapp.imaging.ink import Ink
 from sigapp.progress import Progress, silent
 
-_REVISION = 2
+_REVISION = 3
 
 
 class GmmEngine(Engine[GmmModel]):
@@ -32,22 +32,23 @@ class GmmEngine(Engine[GmmModel]):
     def train(self, references: Sequence[Ink], progress: Progress = silent) -> GmmModel:
         if len(references) < self.min_references:
             raise InputError(f"Engine {self.name} needs {self.min_references} references or more.")
-        rotations = reference_rotations([outline(trace_of(ink)) for ink in references])
+        references = in_fixed_order(references)
+        rotations = reference_rotations([outline(pen_path(ink)) for ink in references])
         samples, outlines = [], []
         for ink, rotation in zip(references, rotations, strict=True):
-            upright = trace_of(ink).turned(-rotation)
+            upright = pen_path(ink).turned(-rotation)
             samples.append(to_model_scale(measure(upright, ink.dpi, self.settings)))
             outlines.append(outline(upright))
             progress("Measuring the references", len(samples), len(references))
         return GmmModel(np.array(samples), np.mean(outlines, axis=0), self.settings)
 
     def compare(self, model: GmmModel, questioned: Ink, tuning: Tuning) -> Comparison:
-        rotations = likely_rotations(outline(trace_of(questioned)), model.outline)
+        rotations = likely_rotations(outline(pen_path(questioned)), model.outline)
         readings = [self._read(model, questioned, rotation) for rotation in rotations]
         return max(readings, key=lambda reading: reading.score)
 
     def _read(self, model: GmmModel, questioned: Ink, rotation: float) -> Comparison:
-        upright = trace_of(questioned).turned(-rotation)
+        upright = pen_path(questioned).turned(-rotation)
         values = to_model_scale(measure(upright, questioned.dpi, self.settings))
         profile = model.profile_for(values)
         log_likelihood = profile.density.log_likelihood(values)

@@ -7,7 +7,7 @@ import numpy as np
 
 from sigapp.arrays import Floats, Pixels
 from sigapp.engines.gmm.settings import Settings
-from sigapp.engines.trace import Trace
+from sigapp.engines.pen_path import PenPath
 
 _MILLIMETRES_PER_INCH = 25.4
 
@@ -59,7 +59,7 @@ FEATURES = SHAPE_FEATURES + SIZE_FEATURES
 _RELATIVE = np.array([feature.relative for feature in FEATURES])
 
 
-def redraw(trace: Trace, pen_width: int) -> Pixels:
+def redraw(trace: PenPath, pen_width: int) -> Pixels:
     """The thinned signature with a round pen, 1 on ink, cropped to it."""
     pixels = np.rint(trace.points - trace.points.min(axis=0)).astype(np.intp) + pen_width // 2
     width, height = pixels.max(axis=0) + pen_width // 2 + 1
@@ -88,7 +88,7 @@ def _strips(projection: Floats, count: int) -> Floats:
     return np.asarray(np.diff(edges) / len(projection))
 
 
-def measure(trace: Trace, dpi: float | None, settings: Settings) -> Floats:
+def measure(trace: PenPath, dpi: float | None, settings: Settings) -> Floats:
     """A value for each of `FEATURES`. The sizes are NaN where the resolution is unknown."""
     fitted = trace.fitted(settings.size)
     image = redraw(fitted, settings.pen_width)

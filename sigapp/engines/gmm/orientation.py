@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sigapp.arrays import Floats
-from sigapp.engines.trace import Trace
+from sigapp.engines.pen_path import PenPath
 
 _RINGS = np.linspace(0.3, 1.8, 6)  # in units of the ink's radius of gyration
 _RING_WIDTH = 0.25
@@ -14,7 +14,7 @@ _TURNS = np.fft.fftfreq(720) * 360  # in degrees, in the order that the inverse 
 _AS_IT_LIES = 0.15  # by how much a reference must agree better before it is turned far
 
 
-def outline(trace: Trace) -> Floats:
+def outline(trace: PenPath) -> Floats:
     """How the ink is spread round each of several rings, as Fourier coefficients."""
     places = trace.points[:, 0] - 1j * trace.points[:, 1]
     radii = np.abs(places)

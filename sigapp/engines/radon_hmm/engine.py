@@ -7,7 +7,8 @@ from zlib import crc32
 import numpy as np
 
 from sigapp.arrays import Arrays, Bools, Floats
-from sigapp.engines.base import Comparison, Engine, Tuning
+from sigapp.engines.base import Comparison, Engine, Tuning, in_fixed_order
+from sigapp.engines.pen_path import PenPath, pen_path
 from sigapp.engines.radon_hmm.ensemble import Ensemble
 from sigapp.engines.radon_hmm.evidence import RadonEvidence
 from sigapp.engines.radon_hmm.model import RadonModel, statistics, train_model
@@ -17,12 +18,11 @@ from sigapp.engines.radon_hmm.selection import generate
 from sigapp.engines.radon_hmm.settings import Settings
 from sigapp.engines.radon_hmm.sinogram import observe
 from sigapp.engines.radon_hmm.zoning import GLOBAL, zone
-from sigapp.engines.trace import Trace, trace_of
 from sigapp.errors import InputError
 from sigapp.imaging.ink import Ink
 from sigapp.progress import Progress, silent
 
-_REVISION = 2
+_REVISION = 3
 
 
 class RadonHmmEngine(Engine[RadonModel]):
@@ -38,10 +38,12 @@ class RadonHmmEngine(Engine[RadonModel]):
     def train(self, references: Sequence[Ink], progress: Progress = silent) -> RadonModel:
         if len(references) < self.min_references:
             raise InputError(f"Engine {self.name} needs {self.min_references} references or more.")
-        return train_model([trace_of(ink) for ink in references], self.settings, progress)
+        return train_model(
+            [pen_path(ink) for ink in in_fixed_order(references)], self.settings, progress
+        )
 
     def compare(self, model: RadonModel, questioned: Ink, tuning: Tuning) -> Comparison:
-        trace = trace_of(questioned)
+        trace = pen_path(questioned)
         ensemble = Ensemble.from_tuning(tuning, self.settings)
         rotations = [0.0]
         if self.settings.correct_rotation:
@@ -53,7 +55,7 @@ class RadonHmmEngine(Engine[RadonModel]):
         return Comparison(score, evidence.z_scores, evidence)
 
     def _read(
-        self, model: RadonModel, trace: Trace, rotation: float, ensemble: Ensemble
+        self, model: RadonModel, trace: PenPath, rotation: float, ensemble: Ensemble
     ) -> RadonEvidence:
         zoning = zone(trace.turned(-rotation), self.settings)
         alignments = [

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from sigapp.arrays import Bools, Floats, Ints
+from sigapp.engines.pen_path import PenPath
 from sigapp.engines.radon_hmm.ensemble import Ensemble, majority
 from sigapp.engines.radon_hmm.model import RadonModel
 from sigapp.engines.radon_hmm.sinogram import decimate, observe, radon, whole_turn
 from sigapp.engines.radon_hmm.zoning import Retina, Zoning
-from sigapp.engines.trace import Trace
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ def sinograms(zoning: Zoning, number: int) -> Sinograms:
 
 @dataclass(frozen=True, eq=False)
 class RadonEvidence:
-    trace: Trace  # the questioned signature as it lay on the page
+    trace: PenPath  # the questioned signature as it lay on the page
     rotation: float  # degrees by which it lay anticlockwise of the references
     zoning: Zoning  # after turning it back
     paths: tuple[Ints, ...]  # each retina's Viterbi path

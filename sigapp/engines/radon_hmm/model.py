@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from sigapp.arrays import Floats
+from sigapp.engines.pen_path import PenPath
 from sigapp.engines.radon_hmm.ring import Ring, align, train_ring
 from sigapp.engines.radon_hmm.rotation import state_angles, straighten
 from sigapp.engines.radon_hmm.settings import Settings
 from sigapp.engines.radon_hmm.sinogram import observe
 from sigapp.engines.radon_hmm.zoning import GLOBAL, zone
-from sigapp.engines.trace import Trace
 from sigapp.progress import Progress, in_parallel
 
 _LEAST_SIGMA = 1e-3  # for a retina that is empty in every reference
@@ -41,7 +41,7 @@ def statistics(dissimilarities: Floats, settings: Settings) -> tuple[Floats, Flo
     return mu, np.maximum(np.sqrt(variance), _LEAST_SIGMA)
 
 
-def train_model(traces: Sequence[Trace], settings: Settings, progress: Progress) -> RadonModel:
+def train_model(traces: Sequence[PenPath], settings: Settings, progress: Progress) -> RadonModel:
     if settings.correct_rotation:
         traces = straighten(traces, settings)
     zonings = [zone(trace, settings) for trace in traces]

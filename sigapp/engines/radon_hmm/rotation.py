@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from sigapp.arrays import Floats
+from sigapp.engines.pen_path import PenPath
 from sigapp.engines.radon_hmm.ring import Ring, emission_costs, even_ring, viterbi
 from sigapp.engines.radon_hmm.settings import Settings
 from sigapp.engines.radon_hmm.sinogram import observe, whole_turn
 from sigapp.engines.radon_hmm.zoning import global_retina
-from sigapp.engines.trace import Trace
 
 _FAR = 45.0  # degrees; a signature that seems turned this far may just resemble its own reverse
 _DECISIVE = 1.25  # how much worse a reference must fit as it lies before it is turned over
@@ -22,7 +22,7 @@ class Turn:
     cost: float
 
 
-def _observe_whole(trace: Trace, settings: Settings) -> Floats:
+def _observe_whole(trace: PenPath, settings: Settings) -> Floats:
     return observe(global_retina(trace.fitted(settings.size), settings), settings)
 
 
@@ -57,12 +57,12 @@ def _turns(whole: Floats, means: Floats, angles: Floats, settings: Settings) -> 
     return [best, best_turn(np.where(same_way, np.float32(np.inf), costs))]
 
 
-def likely_turns(trace: Trace, means: Floats, angles: Floats, settings: Settings) -> list[Turn]:
+def likely_turns(trace: PenPath, means: Floats, angles: Floats, settings: Settings) -> list[Turn]:
     """The turn that fits best and, if that is a large one, the best the other way up."""
     return _turns(_observe_whole(trace, settings), means, angles, settings)
 
 
-def straighten(traces: Sequence[Trace], settings: Settings) -> list[Trace]:
+def straighten(traces: Sequence[PenPath], settings: Settings) -> list[PenPath]:
     """Turn each reference to lie as the others do."""
     traces = list(traces)
     wholes = [_observe_whole(trace, settings) for trace in traces]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sigapp.arrays import Floats, kernel
+from sigapp.engines.pen_path import PenPath
 from sigapp.engines.radon_hmm.settings import Settings
-from sigapp.engines.trace import Trace
 
 GLOBAL = 0
 
@@ -21,7 +21,7 @@ class Retina:
 
 @dataclass(frozen=True, eq=False)
 class Zoning:
-    trace: Trace  # upright, and scaled to the settings' size
+    trace: PenPath  # upright, and scaled to the settings' size
     rows: Floats  # the y of each horizontal line
     columns: Floats  # the x of each vertical line
     settings: Settings
@@ -53,12 +53,12 @@ def _within(
     return seen[:count], seen_lengths[:count]
 
 
-def global_retina(trace: Trace, settings: Settings) -> Retina:
+def global_retina(trace: PenPath, settings: Settings) -> Retina:
     radius = float(np.hypot(trace.points[:, 0], trace.points[:, 1]).max())
     return Retina(trace.points, trace.lengths, radius, settings.size)
 
 
-def zone(trace: Trace, settings: Settings) -> Zoning:
+def zone(trace: PenPath, settings: Settings) -> Zoning:
     """Scale an upright signature and lay the grid over it."""
     trace = trace.fitted(settings.size)
     rows, columns = trace.dividers(1, settings.rows), trace.dividers(0, settings.columns)

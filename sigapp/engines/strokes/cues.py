@@ -24,6 +24,12 @@ def channels(trace: Trace) -> Floats:
     return _channels(trace.headings, trace.lengths, trace.ends, trace.joined, trace.inking)
 
 
+def shape_channels(cues: Floats) -> Floats:
+    """Direction and bend, whatever the ink; along the last axis."""
+    directions = cues[..., _LIGHT:_HEAVY] + cues[..., _HEAVY:_BEND]
+    return np.concatenate([directions, cues[..., _BEND:_END]], axis=-1)
+
+
 @kernel
 def _channels(
     headings: Floats, lengths: Floats, ends: Floats, joined: Bools, inking: Floats

@@ -1,10 +1,11 @@
 """What the strokes engine saw. Points are (x, y) in the pixels of the `Ink` they lie on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from sigapp.arrays import Floats, Ints
+from sigapp.arrays import Bools, Floats, Ints
 
 UNUSUAL = 0.5
 """Mismatch runs from 0, as close as the writer repeats a stroke, to 1. Above this is unusual."""
@@ -29,6 +30,10 @@ class StrokesEvidence:
     alignments: tuple[Alignment, ...]  # in the order of the references that were used
     rotation: float  # degrees by which the questioned signature lay anticlockwise of them
     reference_scores: Floats  # each reference scored against the others; empty with just one
+    weights: Floats  # of the retinas; they sum to 1
+    contributions: Floats  # what each added to the score, against the writer's own level
+    cues: dict[str, Floats]  # what was measured at each, by name
+    score_without: Callable[[Bools], float]  # had these retinas not been looked at
 
     @property
     def closest(self) -> int:

@@ -3,20 +3,21 @@
 import numpy as np
 
 from sigapp.arrays import Floats, Ints, kernel
+from sigapp.engines.strokes.differences import BLENDED, NEAREST
 from sigapp.engines.strokes.evidence import Alignment
 from sigapp.engines.strokes.matching import Matches
 from sigapp.engines.strokes.model import StrokesModel
 from sigapp.engines.strokes.network import Retinas
-from sigapp.engines.strokes.scoring import STROKE_SHARPNESS, pair_distances, soft_minimum
+from sigapp.engines.strokes.scoring import Reading, pair_distances
 
 _FULL_EXCESS = 0.5  # of distance over the writer's usual; genuine strokes seldom reach half of it
 _LOCAL_SHARE = 0.5  # of the usual distance, that comes from the very place and not the whole
 
 
-def mismatch(model: StrokesModel, matches: Matches) -> Floats:
+def mismatch(model: StrokesModel, reading: Reading) -> Floats:
     """At each questioned retina, how much further off it is than the writer's own are there."""
-    usual = _usual(model)[matches.partners].mean(axis=1)
-    return _graded(soft_minimum(matches.forward, STROKE_SHARPNESS) - usual)
+    usual = _usual(model, BLENDED)[reading.partners].mean(axis=1)
+    return _graded(reading.differences[:, BLENDED] - usual)
 
 
 def alignments(model: StrokesModel, seen: Retinas, matches: Matches) -> tuple[Alignment, ...]:
@@ -24,7 +25,7 @@ def alignments(model: StrokesModel, seen: Retinas, matches: Matches) -> tuple[Al
     distances = pair_distances(seen, gallery, matches)
     # `usual` is against all the references together, which is closer than against any one.
     handicap = float(np.median(matches.backward_means) - matches.backward_means.min())
-    missing = _graded(matches.backward - _usual(model) - handicap)
+    missing = _graded(matches.backward - _usual(model, NEAREST) - handicap)
     affines = _fit_affines(
         seen.points, gallery.points, matches.partners, np.exp(-3 * matches.forward)
     )
@@ -44,8 +45,9 @@ def alignments(model: StrokesModel, seen: Retinas, matches: Matches) -> tuple[Al
     )
 
 
-def _usual(model: StrokesModel) -> Floats:
-    return np.asarray(_LOCAL_SHARE * model.usual + (1 - _LOCAL_SHARE) * model.usual.mean())
+def _usual(model: StrokesModel, column: int) -> Floats:
+    usual = model.usual[:, column]
+    return np.asarray(_LOCAL_SHARE * usual + (1 - _LOCAL_SHARE) * usual.mean())
 
 
 def _graded(excess: Floats) -> Floats:

@@ -39,12 +39,15 @@ class Gallery:
     def match(self, retinas: Retinas) -> Matches:
         forward, backward = nearest(distance_rows(retinas.descriptors) @ self._columns, self.starts)
         there, back = distance_of(forward), distance_of(backward)
+        # A stroke may be lacking only because foreign ink hid it.
+        weights = self.weights * retinas.trust[index_of(backward)]
+        sums = np.add.reduceat([back * weights, weights], self.starts[:-1], axis=1)
         return Matches(
             there,
             index_of(forward) + self.starts[:-1],
             back,
             retinas.weights @ there,
-            np.add.reduceat(back * self.weights, self.starts[:-1]),
+            sums[0] / sums[1],
         )
 
 

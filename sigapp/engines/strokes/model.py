@@ -7,121 +7,104 @@ from functools import cached_property
 import numpy as np
 
 from sigapp.arrays import Arrays, Floats
-from sigapp.engines.strokes.matching import Gallery, Matches
-from sigapp.engines.strokes.network import Network, Retinas
-from sigapp.engines.strokes.orientation import candidate_angles, outline
-from sigapp.engines.strokes.scoring import STROKE_SHARPNESS, measure, pair_distances, soft_minimum
-from sigapp.engines.strokes.tracing import Trace
+from sigapp.engines.strokes.differences import TYPICAL
+from sigapp.engines.strokes.framing import shared_frame
+from sigapp.engines.strokes.matching import Gallery
+from sigapp.engines.strokes.network import Networks, Retinas
+from sigapp.engines.strokes.orientation import outline
+from sigapp.engines.strokes.scoring import Reading, judge, read
+from sigapp.engines.strokes.tracing import RADIUS, trace
+from sigapp.imaging.ink import Ink
 from sigapp.progress import Progress, in_parallel
 
 _PANEL = 16  # each reference is compared with at most this many, so that cost stays linear
-# A typical writer's figures stand in for those of a lone reference.
-_TYPICAL_LEVEL, _TYPICAL_AT_A_RETINA = np.array([0.55, 0.745, -0.23, 0.39]), 0.75
-_BY_RETINA = ("descriptors", "weights", "places", "points")
+_TYPICAL_LEVEL = np.array([0.5, 0.81, -0.3, 0.17])  # stands in for that of a lone reference
+_TYPICAL_LENGTH = 12 * RADIUS
+_BY_RETINA = ("descriptors", "weights", "context", "trust", "places", "points")
+_WHOLE = ("outline", "own", "usual", "length")
 
 
 @dataclass(frozen=True, eq=False)
 class StrokesModel:
     references: tuple[Retinas, ...]
     outline: Floats
-    own: Floats  # each reference's measures against the others; empty with just one
-    usual: Floats  # at each retina of the references, its distance to the others
-    distances: Floats  # from each reference to each of the panel; NaN to itself
+    own: Floats  # each reference's five measures against the others; empty with just one
+    usual: Floats  # at each retina of the references, its differences from the others
+    length: Floats  # one value: the logarithm of how much writing there is, against the typical
 
     @cached_property
     def gallery(self) -> Gallery:
         return Gallery(self.references)
 
     @cached_property
+    def overall(self) -> Floats:
+        return np.asarray(self.gallery.weights @ self.usual / len(self.references))
+
+    @cached_property
     def level(self) -> Floats:
         """The writer's natural variation. An odd reference or two do not move it far."""
         if not len(self.own):
             return _TYPICAL_LEVEL
-        trimmed = (len(self.own) + 1) // 5
-        return np.asarray(np.sort(self.own, axis=0)[trimmed : len(self.own) - trimmed].mean(axis=0))
+        trimmed, ranked = (len(self.own) + 1) // 5, np.sort(self.own[:, :-1], axis=0)
+        return np.asarray(ranked[trimmed : len(ranked) - trimmed].mean(axis=0))
 
     def pack(self) -> Arrays:
         arrays = {
             name: np.concatenate([getattr(each, name) for each in self.references])
             for name in _BY_RETINA
         }
-        return arrays | {
-            "descriptors": arrays["descriptors"].astype(np.float16),
-            "traits": self.gallery.traits,
-            "starts": self.gallery.starts,
-            "outline": self.outline,
-            "own": self.own,
-            "usual": self.usual,
-            "distances": self.distances,
-        }
+        return (
+            arrays
+            | {name: getattr(self, name) for name in _WHOLE}
+            | {
+                "descriptors": arrays["descriptors"].astype(np.float16),
+                "traits": self.gallery.traits,
+                "starts": self.gallery.starts,
+            }
+        )
 
     @classmethod
     def unpack(cls, arrays: Arrays) -> StrokesModel:
         cuts = arrays["starts"][1:-1]
         parts = [np.split(arrays[name].astype(np.float32), cuts) for name in _BY_RETINA]
         references = tuple(map(Retinas, *parts, arrays["traits"], strict=False))
-        return cls(references, *(arrays[name] for name in ("outline", "own", "usual", "distances")))
+        return cls(references, *(arrays[name] for name in _WHOLE))
 
 
-def best_fit(
-    network: Network, trace: Trace, angles: Sequence[float], gallery: Gallery
-) -> tuple[float, Retinas, Matches]:
-    """The signature at whichever of the angles brings it closest to the gallery."""
-    looks = [(angle, network.look(trace.turned(angle))) for angle in angles]
-    fits = [(angle, seen, gallery.match(seen)) for angle, seen in looks]
-    return min(fits, key=lambda fit: fit[2].distances.mean())
+def learn(networks: Networks, inks: Sequence[Ink], progress: Progress) -> StrokesModel:
+    """The model keeps the references' order, and nothing in it depends on that order."""
+    progress("Aligning references", 0, len(inks))
+    order = sorted(range(len(inks)), key=lambda index: inks[index].digest)
+    traces = shared_frame(networks, [trace(inks[index]) for index in order])
+    # Rounded as the library stores them, so that a cached model gives the very same scores.
+    looks = [
+        replace(seen, descriptors=seen.descriptors.astype(np.float16).astype(np.float32))
+        for seen in map(networks.look, traces)
+    ]
+    length = np.log([np.median([each.lengths.sum() for each in traces]) / _TYPICAL_LENGTH])
+    if len(looks) == 1:
+        usual = np.tile(TYPICAL, (len(looks[0].weights), 1))
+        return StrokesModel(tuple(looks), outline(traces), np.empty((0, 5)), usual, length)
+    panel = np.linspace(0, len(looks) - 1, min(len(looks), _PANEL)).round().astype(int)
+    gallery = Gallery([looks[index] for index in panel])
 
+    def against_others(index: int) -> Reading:
+        return read(looks[index], gallery, gallery.match(looks[index]), panel != index)
 
-def shared_frame(network: Network, traces: Sequence[Trace]) -> list[Trace]:
-    """The signatures turned to lie alike, the way that most of them lay already."""
-    if len(traces) == 1:
-        return list(traces)
-    outlines = np.array([outline([trace]).ravel() for trace in traces])
-    outlines /= np.linalg.norm(outlines, axis=1, keepdims=True) + 1e-9
-    anchor = traces[int(np.argmax((outlines @ outlines.sum(axis=0)).round(4)))]
-    target, gallery = outline([anchor]), Gallery([network.look(anchor)])
-
-    def rough_angle(trace: Trace) -> float:
-        angles = candidate_angles(trace, target)
-        return best_fit(network, trace, angles, gallery)[0] if len(angles) > 1 else angles[0]
-
-    rough = np.array([rough_angle(trace) for trace in traces])
-    # Of two, the middle would be an angle at which neither lay.
-    rough -= np.median(rough) if len(traces) % 2 else np.median([0, *rough])
-    turned = [trace.turned(angle) for trace, angle in zip(traces, rough, strict=True)]
-    # A questioned signature is turned onto all the references, so each of them must be too.
-    target = outline(turned)
-    nudges = [min(candidate_angles(trace, target), key=abs) for trace in turned]
-    return [t.turned(a) if abs(a) < 0.3 else t for t, a in zip(turned, nudges, strict=True)]
-
-
-def learn(network: Network, traces: Sequence[Trace], progress: Progress) -> StrokesModel:
-    def look(trace: Trace) -> Retinas:
-        seen = network.look(trace)
-        # Rounded as the library stores them, so that a cached model gives the very same scores.
-        return replace(seen, descriptors=seen.descriptors.astype(np.float16).astype(np.float32))
-
-    progress("Aligning references", 0, len(traces))
-    traces = shared_frame(network, traces)
-    references = tuple(map(look, traces))
-    if len(references) == 1:
-        usual = np.full(len(references[0].weights), _TYPICAL_AT_A_RETINA, np.float32)
-        none = np.empty((0, len(_TYPICAL_LEVEL)))
-        return StrokesModel(references, outline(traces), none, usual, np.empty((1, 0)))
-    panel = np.linspace(0, len(references) - 1, min(len(references), _PANEL)).round().astype(int)
-    gallery = Gallery([references[index] for index in panel])
-
-    def against_others(index: int) -> tuple[Floats, Floats, Floats]:
-        seen, others = references[index], panel != index
-        matches = gallery.match(seen)
-        return (
-            measure(seen, gallery, matches, others),
-            soft_minimum(matches.forward[:, others], STROKE_SHARPNESS),
-            np.where(others, pair_distances(seen, gallery, matches), np.nan),
-        )
-
-    rows = in_parallel(against_others, range(len(references)), "Comparing references", progress)
-    own, usuals, distances = zip(*rows, strict=True)
+    readings = list(
+        in_parallel(against_others, range(len(looks)), "Comparing references", progress)
+    )
+    usual = np.concatenate([readings[index].differences for index in panel])
+    overall = gallery.weights @ usual / len(panel)
+    own = [
+        [*each.measures(each.seen.weights), np.dot(*judge(networks, each, usual, overall))]
+        for each in readings
+    ]
+    given = np.argsort(order)
     return StrokesModel(
-        references, outline(traces), np.array(own), np.concatenate(usuals), np.array(distances)
+        tuple(looks[index] for index in given),
+        outline(traces),
+        np.array(own)[given],
+        np.concatenate([readings[index].differences for index in given]),
+        length,
     )

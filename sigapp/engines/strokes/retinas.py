@@ -3,16 +3,17 @@
 import numpy as np
 
 from sigapp.arrays import Floats, Ints, kernel
-from sigapp.engines.strokes.cues import CHANNELS, FLUENCY_SIZE, channels, fluency
+from sigapp.engines.strokes.cues import CHANNELS, FLUENCY_SIZE, channels, fluency, shape_channels
 from sigapp.engines.strokes.tracing import RADIUS, Trace
 
 _REACH = 4 * RADIUS  # anything further from the centre is drawn at this distance
 _SPACING = 3.5
-_MOST_RETINAS = 400
+_MOST_RETINAS = 224
+_LEAST_TRUST, _DOUBT_REACH = 0.15, 7  # the latter in samples along the stroke
 
 # Acuity falls outwards, as in an eye: the outer ring is read from a coarser map. Any wider, and
 # the network learns its writers' signatures by heart.
-_CELLS = (2.2, 5.0)
+_CELLS = (1.5, 3.6)
 _RING_RADIUS = 1.6  # cells
 _RING = np.exp(2j * np.pi * np.arange(8) / 8) * _RING_RADIUS
 _RECEPTORS = np.column_stack([np.append(_RING.real, 0), np.append(_RING.imag, 0)])
@@ -27,21 +28,38 @@ def place_retinas(trace: Trace, count: int | None = None, phase: float = 0.5) ->
     return np.asarray(np.minimum(np.searchsorted(along, stations), len(along) - 1))
 
 
+def trust_of(trace: Trace, samples: Ints) -> Floats:
+    """From 1 down: a retina that foreign ink reaches into says less about the hand."""
+    nearby = np.convolve(np.pad(trace.unsure, _DOUBT_REACH), np.ones(2 * _DOUBT_REACH + 1), "valid")
+    doubt = (nearby[samples] / _DOUBT_REACH).clip(0, 1)
+    return np.asarray(1 - (1 - _LEAST_TRUST) * doubt, np.float32)
+
+
 def views(trace: Trace, samples: Ints) -> Floats:
     """One row of `VIEW_SIZE` values for a retina on each of the samples."""
-    marks = channels(trace)
     seen = np.empty((len(samples), VIEW_SIZE), np.float32)
-    places = np.clip(trace.places, -_REACH, _REACH)
+    _look(trace, samples, _CELLS, seen)
+    seen[:, -FLUENCY_SIZE:] = fluency(trace)[samples]
+    return np.sqrt(seen, out=seen)
+
+
+def shapes(trace: Trace, samples: Ints, cell: float) -> Floats:
+    """Only which way the strokes run and bend round each sample, at one acuity."""
+    seen = np.empty((len(samples), len(_RECEPTORS), CHANNELS), np.float32)
+    _look(trace, samples, (cell,), seen.reshape(len(samples), -1))
+    return np.asarray(np.sqrt(shape_channels(seen)).reshape(len(samples), -1))
+
+
+def _look(trace: Trace, samples: Ints, cells: tuple[float, ...], seen: Floats) -> None:
+    marks, places = channels(trace), np.clip(trace.places, -_REACH, _REACH)
     centres = places[samples]
     low = np.array([places[:, 0].min(), places[:, 1].min()])
     high = np.array([places[:, 0].max(), places[:, 1].max()])
-    for level, cell in enumerate(_CELLS):
+    for level, cell in enumerate(cells):
         corner = low - 4 * cell
         width, height = ((high - corner) / cell + 5).astype(int)
         grid = blurred_map((places - corner) / cell, marks / cell, height, width)
         _read(grid, (centres - corner) / cell, _RECEPTORS, seen, level)
-    seen[:, -FLUENCY_SIZE:] = fluency(trace)[samples]
-    return np.sqrt(seen, out=seen)
 
 
 @kernel

@@ -1,31 +1,76 @@
 """From matches to the few measures of a comparison, and from those to its score."""
 
+from dataclasses import dataclass
+
 import numpy as np
 lazy from scipy.optimize import minimize
 
-from sigapp.arrays import Bools, Floats
+from sigapp.arrays import Bools, Floats, Ints
 from sigapp.engines.base import Tuning
-from sigapp.engines.strokes.blending import blend
+from sigapp.engines.strokes.differences import (
+    BLENDED,
+    MOST_FORMS,
+    SLIP,
+    blend_shares,
+    differences,
+    for_the_judge,
+    slips,
+    votes,
+)
 from sigapp.engines.strokes.matching import Gallery, Matches
-from sigapp.engines.strokes.network import Retinas
+from sigapp.engines.strokes.network import Networks, Retinas
 
-# A stroke need only be like some of the references, so the nearer ones count for more.
-STROKE_SHARPNESS = 6.0
 REFERENCE_SHARPNESS = 15.0
+"""A signature need only be like some of the references, so the nearer ones count for more."""
 
-_MOST_FORMS = 12  # of a stroke that are blended, so that cost stays linear in the references
-_NEIGHBOUR_GAP = 12.0  # retinas further apart than this are on different strokes
-_WORST_SLIP = 8.0
-
-# For the measures, the references' own, and a constant. Tuning starts from these.
-_UNTUNED = np.array([-11.5, -9.0, -20.0, -6.0, 10.0, 5.5, 9.0, 1.5, 5.5])
+# For the five measures, the writer's own level in four, the signature's length, and a constant.
+_UNTUNED = np.array([-2.0, -4, -4, 0, 6, 1, 5, 2, 0, 0, 0.3])
+# The measures go together, so a free fit could reward distance, and pass what it never met.
+_SIGNS = [(None, 0)] * 4 + [(0, None)] * 5 + [(None, None)] * 2
 _PULL_TO_UNTUNED = 0.02
 
 
-def soft_minimum(distances: Floats, sharpness: float) -> Floats:
-    """Over the last axis: between the mean and the least, and no smaller for having more."""
-    least: Floats = -np.log(np.exp(-sharpness * distances).mean(axis=-1) + 1e-30) / sharpness
-    return least
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One signature against some references, before the judge has seen it."""
+
+    seen: Retinas
+    partners: Ints  # retinas x forms, counted through the gallery
+    differences: Floats  # a row for each retina
+    lacking: float  # the distance of the references' strokes from these
+    trait_cost: float
+
+    def measures(self, weights: Floats) -> Floats:
+        """The distance of the strokes from blends of the references', that of theirs from these,
+        the cost of the traits, and the slip; with these weights for the retinas."""
+        blended, slip = weights @ self.differences[:, [BLENDED, SLIP]]
+        return np.array([blended, self.lacking, self.trait_cost, slip])
+
+
+def read(seen: Retinas, gallery: Gallery, matches: Matches, among: Bools) -> Reading:
+    partners = matches.partners[:, among]
+    if partners.shape[1] > MOST_FORMS:
+        nearest = np.argsort(matches.forward[:, among], axis=1, kind="stable")[:, :MOST_FORMS]
+        partners = np.take_along_axis(partners, nearest, axis=1)
+    offsets = gallery.descriptors.take(partners, axis=0) - seen.descriptors[:, None]
+    slip = slips(seen.places, gallery.places.take(partners, axis=0))
+    nearness = np.exp(-REFERENCE_SHARPNESS * matches.backward_means[among]).mean()
+    return Reading(
+        seen,
+        partners,
+        differences(np, offsets, blend_shares(offsets), slip),
+        float(-np.log(nearness + 1e-30) / REFERENCE_SHARPNESS),
+        float(_trait_costs(seen, gallery)[among].mean()),
+    )
+
+
+def judge(
+    networks: Networks, reading: Reading, usual: Floats, overall: Floats
+) -> tuple[Floats, Floats]:
+    """Each retina's vote and its weight, given the writer's own differences at each retina."""
+    seen = reading.seen
+    shown = for_the_judge(np, reading.differences, usual, overall, seen.context, reading.partners)
+    return votes(np, networks.judge(shown=shown), seen.weights)
 
 
 def pair_distances(seen: Retinas, gallery: Gallery, matches: Matches) -> Floats:
@@ -38,31 +83,12 @@ def _trait_costs(seen: Retinas, gallery: Gallery) -> Floats:
     return costs
 
 
-def measure(seen: Retinas, gallery: Gallery, matches: Matches, among: Bools) -> Floats:
-    """Against the references chosen by `among`: the distance of the strokes from blends of theirs,
-    that of their strokes from these, the cost of the traits, and the slip."""
-    nearest = np.argsort(matches.forward[:, among], axis=1)[:, :_MOST_FORMS]
-    partners = np.take_along_axis(matches.partners[:, among], nearest, axis=1)
-    trust = np.exp(-REFERENCE_SHARPNESS * matches.distances[among]) + 1e-30
-    return np.array([
-        seen.weights @ blend(seen.descriptors, gallery.descriptors, partners)[0],
-        soft_minimum(matches.backward_means[among], REFERENCE_SHARPNESS),
-        _trait_costs(seen, gallery)[among].mean(),
-        _slips(seen, gallery, matches)[among] @ trust / trust.sum(),
-    ])  # fmt: skip
-
-
-def _slips(seen: Retinas, gallery: Gallery, matches: Matches) -> Floats:
-    """From 0 to 1 for each reference: how far neighbouring retinas' matches drift apart."""
-    here, there = seen.places.view(np.complex64), gallery.places.view(np.complex64)[:, 0]
-    shifts = there[matches.partners] - here
-    neighbours = (np.abs(here[2:] - here[:-2])[:, 0] < _NEIGHBOUR_GAP) + np.float32(1e-6)
-    slips = np.minimum(np.abs(shifts[2:] - shifts[:-2]) / _WORST_SLIP, 1)
-    return np.asarray(neighbours @ slips / neighbours.sum())
+def weights_of(tuning: Tuning) -> Floats:
+    return np.asarray(tuning.get("weights", _UNTUNED))
 
 
 def score(measures: Floats, tuning: Tuning) -> Floats:
-    weights = np.asarray(tuning.get("weights", _UNTUNED))
+    weights = weights_of(tuning)
     return np.asarray(measures @ weights[:-1] + weights[-1])
 
 
@@ -80,4 +106,4 @@ def tune(measures: Floats, genuine: Bools) -> Tuning:
         total = shares @ np.logaddexp(0, margins) + pull @ moved**2 / 2
         return float(total), slopes @ terms + pull * moved
 
-    return {"weights": minimize(cost, _UNTUNED, jac=True).x.round(4).tolist()}
+    return {"weights": minimize(cost, _UNTUNED, jac=True, bounds=_SIGNS).x.round(4).tolist()}

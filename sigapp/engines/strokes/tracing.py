@@ -27,6 +27,7 @@ class Trace:
     ends: Floats  # 1 where the pen started or stopped
     joined: Bools  # whether each continues the one before it; with one more, false, at the end
     inking: Floats  # n x 3: amount, darkness and width, from 0 where lightest to 1 where heaviest
+    unsure: Floats  # 1 where foreign ink lies on or beside the stroke
     to_ink: Floats  # 2 x 3 affine map from `places` to the ink's pixels
 
     def turned(self, angle: float) -> Trace:
@@ -38,6 +39,16 @@ class Trace:
             places=self.places @ turn.T,
             headings=self.headings + np.float32(angle),
             to_ink=np.column_stack([self.to_ink[:, :2] @ turn.T, self.to_ink[:, 2]]),
+        )
+
+    def moved(self, scale: float, shift: Floats) -> Trace:
+        """Scaled about the centre, and then shifted."""
+        linear, factor = self.to_ink[:, :2] / scale, np.float32(scale)
+        return replace(
+            self,
+            places=self.places * factor + shift,
+            lengths=self.lengths * factor,
+            to_ink=np.column_stack([linear, self.to_ink[:, 2] - linear @ shift]),
         )
 
 
@@ -54,6 +65,7 @@ def trace(ink: Ink) -> Trace:
     centre = np.average(places, axis=0, weights=lengths)
     unit = max(_radius(places, lengths), 1.0) / RADIUS
     to_ink = np.array([[unit, 0, centre[0]], [0, unit, centre[1]]])
+    x, y = np.rint(places).astype(int).clip(0, np.subtract(ink.mask.shape[::-1], 1)).T
     return Trace(
         (places - centre) / unit,
         headings,
@@ -61,6 +73,7 @@ def trace(ink: Ink) -> Trace:
         ends,
         np.append(joined > 0, False),
         inking(ink, places),
+        np.zeros_like(ends) if ink.unsure is None else ink.unsure[y, x].astype(np.float32),
         to_ink,
     )
 

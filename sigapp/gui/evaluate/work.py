@@ -17,6 +17,7 @@ from sigapp.progress import Progress
 lazy from sigapp.evaluation import calibrating
 lazy from sigapp.evaluation.calibrating import Calibrated
 lazy from sigapp.evaluation.evaluating import Evaluation, evaluate
+lazy from sigapp.evaluation.protocol import cases_of
 lazy from sigapp.evaluation.scoring import Study
 lazy from sigapp.verdict.calibration import shipped_calibration
 lazy from sigapp.workbench import Workbench
@@ -50,7 +51,7 @@ class Run:
 
 def run(bench: Workbench, request: Request, store: TrialStore, progress: Progress) -> Run:
     settings = bench.settings()
-    study = Study((read_corpus(request.folder, progress=progress),), store=store)
+    study = Study(cases_of([read_corpus(request.folder, progress=progress)]), store=store)
     (evaluation,) = evaluate(
         study,
         [engine_for(request.engine, settings)],

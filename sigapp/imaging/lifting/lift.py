@@ -1,7 +1,7 @@
 """Lifts the ink of one signature off a page."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from typing import Any, cast
 
 import cv2
@@ -10,152 +10,166 @@ from numpy.typing import NDArray
 
 from sigapp.arrays import Bools, Floats, Pixels
 from sigapp.errors import InputError
-from sigapp.flags import Flag
 from sigapp.imaging.ink import Ink
-from sigapp.imaging.lifting.cleaning import Cleaned, clean
 from sigapp.imaging.lifting.edits import brushed
-from sigapp.imaging.lifting.filters import quantiles, widened
-from sigapp.imaging.lifting.leftovers import leftover
+from sigapp.imaging.lifting.faults import is_cut_by_box, is_cut_by_edge, why_no_signature
+from sigapp.imaging.lifting.filters import local_maximum, quantiles, widened
 from sigapp.imaging.lifting.marks import Marks
-from sigapp.imaging.lifting.overprint import has_overprint
-from sigapp.imaging.lifting.paper import remove_paper, widest_stroke
-from sigapp.imaging.lifting.strays import strays
-from sigapp.imaging.lifting.strokes import Strokes, trace
+from sigapp.imaging.lifting.paper import grain_of, remove_paper
+from sigapp.imaging.lifting.separator import Separation, separate
+from sigapp.imaging.lifting.shades import sharpen
+from sigapp.imaging.lifting.strokes import Strokes, find_strokes
 from sigapp.imaging.lifting.window import LONGEST, Window, chain, open_window, resampled, shift
 from sigapp.imaging.page import Page
 from sigapp.imaging.region import Box, Edit
+from sigapp.notes import Code, Note, note
 from sigapp.words import counted
 
 _MARGIN = 4
-_PALE = 45  # of 255: ink this faint must at least be shaped like strokes
+_INKED = 50  # of 255
 _COARSE = 360  # a signature shorter than this is enlarged, so that it thins to a smooth line
 _ENLARGED = 480
 _MOST_ENLARGEMENT = 5
+
+# The separator's chances, of 255.
+_LIKELY, _POSSIBLE, _SURE = 128, 24, 215
+_NEEDED = np.arange(256).clip(_POSSIBLE, _LIKELY).astype(np.uint8)  # of its own, by the foreign
+# Shares of the signature's ink.
+_WORTH_TELLING, _CROSSED, _CLUTTERED = 0.02, 0.05, 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class _Lifted:
+    strokes: Strokes
+    grain: float
+    unsure: Bools  # for each pixel of the marks
+    cleaning: list[Note]
+    cautions: list[Note]
 
 
 def lift(page: Page, box: Box | None = None, edits: Sequence[Edit] = ()) -> Ink:
     """The signature in the box, or on the whole page. Nothing outside the box is kept."""
     window = open_window(page, box)
-    state = _separate(window, edits)
-    if window.is_reduced and len(state.strokes.marks):
-        found = state.strokes.marks.bounds
+    lifted = _lift(window, edits, page.name)
+    if window.is_reduced and len(lifted.strokes.marks):
+        found = lifted.strokes.marks.bounds
         if max(found[2:]) < 0.6 * LONGEST:  # small on a large page: look again, closer
             around = found.grown(max(found[2:]) // 8 + _MARGIN).within(window.inside)
             window = open_window(page, _on_page(around, window.to_page))
-            state = _separate(window, edits)
-    if cause := _why_no_signature(state):
+            lifted = _lift(window, edits, page.name)
+    cause: str | None = "it is blank"
+    if len(lifted.strokes.marks):
+        cause = why_no_signature(lifted.strokes)
+    elif {Code.SEPARATED, Code.BRUSHED} & {step.code for step in lifted.cleaning}:
+        cause = "nothing is left once lines, print and marks are removed"
+    if cause:
         place = "" if box is None or box[2:] == page.pixels.shape[1::-1] else " in the box"
         raise InputError(f"{page.name} has no signature{place}: {cause}.")
-    return _finish(state, window, page)
+    return _finish(lifted, window, page)
 
 
-def _separate(window: Window, edits: Sequence[Edit]) -> Cleaned:
+def _lift(window: Window, edits: Sequence[Edit], name: str) -> _Lifted:
     paper = remove_paper(window)
-    everything = trace(paper.dark, window.inside, paper.grain)
-    state = clean(everything, paper.positive, widest_stroke(window))
-    state = replace(state, steps=(*window.steps, *paper.steps, *state.steps))
+    chances, cleaning = separate(paper.positive), [*window.steps, *paper.steps]
+    sharpen(chances.own, paper.positive, paper.dark)
+    _spare_a_clean_scan(chances, paper.dark)
+    if edits:
+        erased, restored = brushed(edits, window)
+        chances.own[erased], chances.own[restored], chances.foreign[restored] = 0, 255, 0
+    dark = _own_darkness(paper.dark, chances)
+    grain = grain_of(paper.dark[window.inside.slices])
+    sure = dark[::3, ::3][chances.own[::3, ::3] > _SURE]
+    # A pattern on the paper counts as grain, but is gone now, and must not drown a pale pen.
+    (top,) = quantiles(sure[sure > grain], 0.9)
+    grain = min(grain, top / 4) if top > 2 * grain else grain
+    strokes = find_strokes(dark, grain)
 
-    strokes = state.strokes
-    if strokes.has_context:
+    cautions = []
+    if len(strokes.marks) and window.inside[2:] != dark.shape[::-1]:
+        if is_cut_by_box(strokes.marks, window.inside):
+            cautions.append(note(Code.CUT_BY_BOX, name=name))
         boxed = np.zeros_like(strokes.mask)
         boxed[window.inside.slices] = strokes.mask[window.inside.slices]
-        state = replace(state, strokes=_with_mask(strokes, boxed))
-    if not edits:
-        return _remove_strays(state)
+        strokes = Strokes(dark, strokes.level, strokes.pen, Marks.of(boxed, dark))
+    if len(strokes.marks) and not cautions and is_cut_by_edge(strokes):
+        cautions.append(note(Code.CUT_BY_EDGE, name=name))
 
-    erased, restored = brushed(edits, window)
-    state = replace(state, strokes=_with_mask(state.strokes, state.strokes.mask & ~erased))
-    state = _remove_strays(state)
-    dark = np.where(restored, everything.dark, strokes.dark * ~erased)
-    mask = state.strokes.mask | restored & everything.mask
-    # Part of what is marked as clutter is the signature itself, which the user leaves.
-    clutter = tuple(c for c in state.clutter if erased[c.where].mean() < 0.3)
-    step = f"Applied {counted(len(edits), 'brush stroke')} made by hand."
-    return replace(
-        state.after(step, _with_mask(replace(strokes, dark=dark), mask)), clutter=clutter
+    inked = max(min(strokes.level / 2, 60), 2 * grain)
+    before, after = (
+        np.count_nonzero(each[window.inside.slices][::2] > inked) for each in (paper.dark, dark)
     )
+    if before - after > _WORTH_TELLING * before:
+        cleaning.append(note(Code.SEPARATED, share=1 - after / before))
+    if edits:
+        cleaning.append(note(Code.BRUSHED, strokes=counted(len(edits), "stroke")))
+
+    at = strokes.marks.y, strokes.marks.x
+    doubtful = chances.own[at] < _SURE
+    hidden = local_maximum(chances.foreign, strokes.pen / 2)[at] > _LIKELY
+    # Doubt alone is common on clean scans. Beside removed ink it points to what was left.
+    unsure = hidden | doubtful if before - after > _WORTH_TELLING * before else hidden
+    if np.count_nonzero(doubtful) > _CLUTTERED * len(doubtful):
+        cautions.append(note(Code.CLUTTER, name=name))
+    elif np.count_nonzero(unsure) > _CROSSED * len(unsure):
+        cautions.append(note(Code.CROSSED, name=name, share=float(unsure.mean())))
+    return _Lifted(strokes, grain, hidden | (chances.own[at] < _LIKELY), cleaning, cautions)
 
 
-def _with_mask(strokes: Strokes, mask: Bools) -> Strokes:
-    return replace(strokes, marks=Marks.of(mask, strokes.dark))
+def _spare_a_clean_scan(chances: Separation, dark: Pixels) -> None:
+    """Where next to nothing is foreign, a dot among the strokes is the writer's and no speck."""
+    own, inked = chances.own[::2, ::2], dark[::2, ::2] > _INKED
+    kept = inked & (own > _LIKELY)
+    if np.count_nonzero(kept) > (1 - _WORTH_TELLING) * np.count_nonzero(inked):
+        x, y, width, height = cv2.boundingRect(kept.view(np.uint8))
+        among = Box(2 * x, 2 * y, 2 * width, 2 * height).slices
+        chances.own[among], chances.foreign[among] = 255, 0
 
 
-def _remove_strays(state: Cleaned) -> Cleaned:
-    if not len(state.strokes.marks) or not (stray := strays(state.strokes)).any():
-        return state
-    step = f"Removed {counted(int(stray.sum()), 'stray mark')}."
-    return state.after(step, state.strokes.keeping(~stray))
+def _own_darkness(dark: Pixels, chances: Separation) -> Pixels:
+    """The scan's own pixels, wherever they are likelier the signature's than anything else's."""
+    is_own = chances.own > cv2.LUT(chances.foreign, _NEEDED)
+    own: Pixels = dark * is_own
+    is_shared = is_own & (chances.foreign > 2 * _POSSIBLE)
+    if is_shared.any():
+        # Black print across a grey stroke must not pass for pressure, or outshine the stroke.
+        alone = own[::3][(is_own & ~is_shared)[::3]]
+        (top,) = quantiles(alone, 0.995)
+        (pen,) = quantiles(alone[alone > top // 2], 0.6)
+        own[is_shared] = np.minimum(own[is_shared], pen or 255)
+    return own
 
 
-def _why_no_signature(state: Cleaned) -> str | None:
-    strokes, marks = state.strokes, state.strokes.marks
-    if not len(marks):
-        removed = any(step.startswith(("Removed", "Applied")) for step in state.steps)
-        return (
-            "nothing is left once lines, print and marks are removed" if removed else "it is blank"
-        )
-    if marks.extent.max() < max(5 * strokes.pen, 10) or marks.length.sum() < 14 * strokes.pen:
-        return "there are only specks and smudges"
-    is_slender = marks.length**2 > 12 * marks.area
-    if strokes.level < _PALE and marks.length[is_slender].sum() < 0.5 * marks.length.sum():
-        return "there is only the paper's own pattern"
-    bounds = marks.bounds
-    sample = np.stack([marks.x, marks.y], axis=1)[:: len(marks.x) // 200 + 1].astype(np.float32)
-    if min(cv2.minAreaRect(sample)[1]) < 2 * strokes.pen:
-        return "there is only a straight line"
-    if len(marks.x) > 0.6 * bounds.width * bounds.height:
-        return "there is a solid shape, and no strokes"
-    if marks.length.sum() > 45 * max(bounds[2:]) or len(marks) > 250:
-        return "there is only print, a pattern or noise"
-    return None
-
-
-def _finish(state: Cleaned, window: Window, page: Page) -> Ink:
-    strokes, steps = state.strokes, state.steps
-    bounds = strokes.marks.bounds
-    mask, dark = _cropped(strokes.mask, strokes.dark, bounds)
+def _finish(lifted: _Lifted, window: Window, page: Page) -> Ink:
+    strokes, cleaning, bounds = lifted.strokes, lifted.cleaning, lifted.strokes.marks.bounds
+    unsure = np.zeros(strokes.dark.shape, np.uint8)
+    unsure[strokes.marks.y, strokes.marks.x] = lifted.unsure
+    mask, dark, unsure = _cropped(strokes, unsure)
     to_page = chain(window.to_page, shift(bounds.x - _MARGIN, bounds.y - _MARGIN))
 
     if max(bounds[2:]) < _COARSE:
         factor = min(_ENLARGED / max(bounds[2:]), _MOST_ENLARGEMENT)
         large, to_small = resampled(dark, factor, factor)
-        finer = trace(large, Box(0, 0, *large.shape[::-1]), strokes.grain)
+        finer = find_strokes(large, lifted.grain)
         if len(finer.marks):
             bounds = finer.marks.bounds
-            mask, dark = _cropped(finer.mask, large, bounds)
+            mask, dark, unsure = _cropped(finer, cv2.resize(unsure, large.shape[::-1]))
             to_small = chain(to_small, shift(bounds.x - _MARGIN, bounds.y - _MARGIN))
             to_page = chain(to_page, to_small)
-            steps = (*steps, f"Enlarged the signature {factor:.1f} times.")
+            cleaning = [*cleaning, note(Code.ENLARGED, factor=factor)]
 
     typical = max(quantiles(dark[::2][mask[::2]], 0.8)[0], 1)
     density = cast(Pixels, cv2.convertScaleAbs(dark, alpha=255 / typical))
     dpi = float(page.dpi[0] / to_page[0, 0]) if page.dpi else None
-    enlargement = page.enlargement(*to_page @ (mask.shape[1] / 2, mask.shape[0] / 2, 1))
-    notes = _cautions(state, density, page.name)
-    steps, flags = tuple(dict.fromkeys(steps)), frozenset(notes)
-    return Ink(density, mask, to_page, dpi, steps, flags, tuple(notes.values()), enlargement)
+    hidden = mask & unsure.view(np.bool_)
+    notes = tuple(cleaning), tuple(lifted.cautions)
+    return Ink(density, mask, to_page, dpi, *notes, unsure=hidden if hidden.any() else None)
 
 
-def _cautions(state: Cleaned, density: Pixels, name: str) -> dict[Flag, str]:
-    what = state.clutter[0].what if state.clutter else leftover(state.strokes)
-    if what or has_overprint(density):
-        what = what or "Print or a stamp"
-        return {
-            Flag.CLUTTER: f"{what} could not be told from the signature in {name}, which weakens "
-            "the evidence. Erase what is foreign by hand, or use a cleaner copy."
-        }
-    if state.was_crossed:
-        return {
-            Flag.CROSSED: f"Print or a stamp crossed the signature in {name}. Removing it "
-            "may have altered its strokes, so differences count for less."
-        }
-    return {}
-
-
-def _cropped(mask: Bools, dark: Pixels, bounds: Box) -> tuple[Bools, Pixels]:
+def _cropped(strokes: Strokes, unsure: NDArray[Any]) -> tuple[Bools, Pixels, Pixels]:
     """With a margin of clean paper, and no darkness but the strokes and their soft edges."""
-    mask, dark = _with_margin(mask[bounds.slices]), _with_margin(dark[bounds.slices])
-    return mask, dark * widened(mask, 1)
+    layers = strokes.mask, strokes.dark, unsure
+    mask, dark, unsure = (_with_margin(each[strokes.marks.bounds.slices]) for each in layers)
+    return mask, dark * widened(mask, 1), unsure
 
 
 def _with_margin(image: NDArray[Any]) -> NDArray[Any]:

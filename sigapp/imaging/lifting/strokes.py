@@ -1,14 +1,13 @@
 """Cuts strokes out of a darkness image, each at half of its own darkness."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import cv2
 import numpy as np
 
 from sigapp.arrays import Bools, Floats, Ints, Pixels, kernel
-from sigapp.imaging.lifting.filters import blurred, local_maximum, quantiles, widened
+from sigapp.imaging.lifting.filters import blurred, local_maximum, quantiles
 from sigapp.imaging.lifting.marks import Marks
 from sigapp.imaging.region import Box
 
@@ -21,11 +20,7 @@ _PINHOLE = 0.2  # of the pen's width squared
 
 @dataclass(frozen=True, eq=False)
 class Strokes:
-    """The ink of a window at some stage of its cleaning."""
-
     dark: Pixels
-    inside: Box
-    grain: float
     level: float  # the darkness in the middle of a typical stroke
     pen: float  # and its width
     marks: Marks
@@ -34,33 +29,10 @@ class Strokes:
     def mask(self) -> Bools:
         return self.marks.drawn(self.dark.shape)
 
-    @cached_property
-    def is_inside(self) -> Bools:
-        """For each pixel of the marks."""
-        x, y, width, height = self.inside
-        across, down = self.marks.x, self.marks.y
-        return (across >= x) & (across < x + width) & (down >= y) & (down < y + height)
 
-    @property
-    def has_context(self) -> bool:
-        return self.dark.shape != (self.inside.height, self.inside.width)
-
-    def keeping(self, chosen: Bools) -> Self:
-        return self if chosen.all() else replace(self, marks=self.marks.only(chosen))
-
-    def retraced(self, dark: Pixels) -> Strokes:
-        """Cut anew: with dark print gone, fainter ink may count."""
-        return trace(dark, self.inside, self.grain)
-
-    def erasing(self, foreign: Bools) -> Strokes:
-        """Without the ink under this mask, or its soft edges."""
-        halo = widened(foreign, 1 + self.pen / 3) & ~widened(self.mask & ~foreign, 1)
-        return self.retraced(self.dark * ~(halo | foreign))
-
-
-def trace(dark: Pixels, inside: Box, grain: float) -> Strokes:
+def find_strokes(dark: Pixels, grain: float) -> Strokes:
     noise = max(1.3 * grain + 3, _FAINTEST)
-    level, pen = _gauge(np.ascontiguousarray(dark[inside.slices]), noise)
+    level, pen = _gauge(dark, noise)
     floor = int(max(0.85 * noise, _FLOOR * level))
     inked = Box(*cv2.boundingRect((dark > floor).view(np.uint8)))
     inked = inked.grown(round(pen) + 2).within(Box(0, 0, *dark.shape[::-1]))
@@ -76,7 +48,7 @@ def trace(dark: Pixels, inside: Box, grain: float) -> Strokes:
     # A long stroke may be faint all along, where a small mark has to be distinct.
     seed = _SEED * level * np.where(marks.extent > 8 * pen, 0.62, 1)
     real = (marks.peak >= np.maximum(seed, 1.6 * noise)) & (marks.area >= 0.5 * pen**2)
-    return Strokes(dark, inside, grain, level, pen, marks.only(real))
+    return Strokes(dark, level, pen, marks.only(real))
 
 
 def _gauge(dark: Pixels, noise: float) -> tuple[float, float]:

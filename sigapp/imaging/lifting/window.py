@@ -9,6 +9,7 @@ from sigapp.arrays import Floats, Pixels
 from sigapp.errors import InputError
 from sigapp.imaging.page import Page
 from sigapp.imaging.region import Box
+from sigapp.notes import Code, Note, note
 
 LONGEST = 1100  # a longer box is reduced to this
 _SMALLEST = (12, 24)  # the shorter and the longer side of a box that can hold a signature
@@ -20,7 +21,7 @@ class Window:
     pixels: Pixels  # the box and some of the page round it
     inside: Box  # the box, in these pixels
     to_page: Floats
-    steps: tuple[str, ...]
+    steps: tuple[Note, ...]
 
     @property
     def is_reduced(self) -> bool:
@@ -41,12 +42,12 @@ def open_window(page: Page, box: Box | None) -> Window:
     stretch = np.array([down, across]) / min(across, down)
     steps = []
     if stretch.max() > 1.02:
-        steps.append(f"Made the pixels square: the scan has {across:.0f} × {down:.0f} dpi.")
+        steps.append(note(Code.SQUARED, across=across, down=down))
     else:
         stretch = np.ones(2)
     reduction = min(LONGEST / max(stretch * box[2:]), 1)
     if reduction < 1:
-        steps.append(f"Reduced the scan to {reduction:.0%} of its size.")
+        steps.append(note(Code.REDUCED, share=float(reduction)))
     pixels, to_outer = resampled(page.pixels[outer.slices], *(stretch * reduction))
 
     scale = 1 / to_outer.diagonal()

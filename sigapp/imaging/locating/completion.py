@@ -5,12 +5,15 @@ import numpy as np
 
 from sigapp.arrays import Bools, Floats, Pixels
 from sigapp.imaging.lifting.marks import Marks
-from sigapp.imaging.locating.darkness import MARK
+from sigapp.imaging.lifting.separator import separate
+from sigapp.imaging.locating.darkness import MARK, halved
 from sigapp.imaging.locating.detector import CELL, area, length, shared_area
+from sigapp.imaging.region import Box
 
 _RULE_LENGTH = 61  # pixels
 _WORD_GAP = 0.22  # this and the next are shares of the signature's length
 _LONGEST_REACH = 0.6
+_LOOSE_END = 0.2
 _DOT = 6  # pixels
 _LIKELY_INK = 0.3
 
@@ -37,6 +40,18 @@ def completed(boxes: Floats, dark: Pixels, ink_chance: Floats) -> Floats:
             grown = _around(bounds[mine & (words | dots)], grown)
         results.append(grown)
     return np.array(results)
+
+
+def with_loose_ends(box: Box, pixels: Pixels) -> Box:
+    """Grown over the signature's strokes that run out of it, as they do from under a stamp."""
+    around = box.grown(round(_LOOSE_END * max(box[2:]))).within(Box(0, 0, *pixels.shape[1::-1]))
+    own = halved(separate(pixels[around.slices]).own, 200)
+    marks, scale = Marks.of(own > 200, own), np.divide(around[2:], own.shape[::-1])
+    if not len(marks):
+        return box
+    corners = np.reshape(box, (2, 2)).cumsum(axis=0).ravel().astype(float)
+    bounds = marks.edges.T * np.tile(scale, 2) + np.tile(around[:2], 2)
+    return Box.between(_around(bounds[_inside(corners, bounds) > 0.3], corners).reshape(2, 2))
 
 
 def _without_rules(marks: Bools, ink_chance: Floats) -> Bools:

@@ -9,15 +9,15 @@ import numpy as np
 from sigapp.arrays import Floats, Pixels
 from sigapp.imaging.lifting.marks import Marks
 from sigapp.imaging.locating.darkness import MARK, darkness, halved
-from sigapp.imaging.network import convolve, dense, probability, weights
+from sigapp.networks import probability, shipped
 
-_GLANCE_SIDE = 300
+_OVERVIEW_SIDE = 300
 _VIEW_SIZE = (160, 48)
 _SPECK = 5  # pixels
 
 
 @dataclass(frozen=True, eq=False)
-class Glance:
+class Overview:
     """All the marks on an image, stretched to one size with their longer side across."""
 
     view: Pixels
@@ -27,10 +27,10 @@ class Glance:
     pieces: int  # how many separate marks there are, specks aside
 
 
-def glance(pixels: Pixels, pixel_height: float = 1.0) -> Glance | None:
+def overview_of(pixels: Pixels, pixel_height: float = 1.0) -> Overview | None:
     """None for blank paper. `pixel_height` is relative to a pixel's width."""
     marks, corners, pieces = _marks(pixels)
-    if 0 < max(marks.shape) < _VIEW_SIZE[0] / 2 and max(pixels.shape) > _GLANCE_SIDE:
+    if 0 < max(marks.shape) < _VIEW_SIZE[0] / 2 and max(pixels.shape) > _OVERVIEW_SIDE:
         # They are small on the image, so look again, closer.
         margin = np.ptp(corners.reshape(2, 2), axis=0).max() / 4
         left, top, right, bottom = (corners + margin * np.array([-1, -1, 1, 1])).clip(0).astype(int)
@@ -44,21 +44,19 @@ def glance(pixels: Pixels, pixel_height: float = 1.0) -> Glance | None:
     if elongation < 0:
         marks = np.asarray(cv2.rotate(marks, cv2.ROTATE_90_CLOCKWISE))
     view = cv2.resize(cv2.resize(marks, (320, 96)), _VIEW_SIZE, interpolation=cv2.INTER_AREA)
-    return Glance(np.asarray(view), abs(elongation), corners, has_rows, pieces)
+    return Overview(np.asarray(view), abs(elongation), corners, has_rows, pieces)
 
 
-def chance_of_one_signature(seen: Glance) -> float:
-    net = weights("locator-crop")
-    features = convolve(net, "stem", seen.view[..., None] / np.float32(255), stride=2)
-    for layer, stride in (("down4", 2), ("down8", 2), ("at8", 1), ("down16", 2)):
-        features = convolve(net, layer, features, stride)
-    summary = np.append(features, np.float32(seen.elongation))
-    return float(probability(dense(net, "head", dense(net, "hidden", summary).clip(0)))[0])
+def chance_of_one_signature(seen: Overview) -> float:
+    view = seen.view[None, None] / np.float32(255)
+    return float(
+        probability(shipped("locator-crop")(view=view, elongation=[[seen.elongation]])).item()
+    )
 
 
 def _marks(pixels: Pixels) -> tuple[Pixels, Floats, int]:
     """The reduced darkness within the bounds of all marks but specks, those bounds, and a count."""
-    dark = darkness(halved(pixels, _GLANCE_SIDE))
+    dark = darkness(halved(pixels, _OVERVIEW_SIDE))
     marks = Marks.of(dark > MARK, dark)
     edges = marks.edges[:, marks.extent >= _SPECK]
     if edges.size == 0:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sigapp.arrays import Floats, Pixels
-from sigapp.imaging.network import convolve, dense, probability, weights
+from sigapp.networks import probability, shipped
 
 CELL = 8  # the network answers once for each square of this many pixels
 REACH = 32  # the unit in which it gives distances
@@ -56,16 +56,6 @@ def shared_area(first: Floats, second: Floats) -> Floats:
 
 def _run(dark: Pixels) -> Floats:
     """For each cell: is it a centre, does it hold ink, and how far is each side of its box."""
-    net = weights("locator-page")
     padded = np.pad(dark, [(0, -side % _COARSEST_CELL) for side in dark.shape])
-    stem = convolve(net, "stem", padded[..., None] / np.float32(255), stride=4)
-    fine = convolve(net, "at8", convolve(net, "down8", stem, stride=2))
-    middle = convolve(net, "at16", convolve(net, "down16", fine, stride=2))
-    coarse = convolve(net, "at32", convolve(net, "down32", middle, stride=2))
-    coarse = convolve(net, "wider", coarse + convolve(net, "wide", coarse, dilation=2), dilation=2)
-    middle = convolve(net, "up16", middle + _doubled(coarse))
-    return dense(net, "head", convolve(net, "up8", fine + _doubled(middle)))
-
-
-def _doubled(features: Floats) -> Floats:
-    return features.repeat(2, axis=0).repeat(2, axis=1)
+    output = shipped("locator-page")(image=padded[None, None] / np.float32(255))
+    return np.moveaxis(output[0], 0, -1)

@@ -6,9 +6,10 @@ from functools import partial
 import numpy as np
 
 from sigapp.arrays import Floats, Pixels
-from sigapp.imaging.locating.completion import completed
-from sigapp.imaging.locating.crop import Glance, chance_of_one_signature, glance
-from sigapp.imaging.locating.darkness import darkness, resized
+from sigapp.imaging.lifting.separator import separate
+from sigapp.imaging.locating.completion import completed, with_loose_ends
+from sigapp.imaging.locating.crop import Overview, chance_of_one_signature, overview_of
+from sigapp.imaging.locating.darkness import darkness, halved, resized
 from sigapp.imaging.locating.detector import Find, area, detect, length
 from sigapp.imaging.locating.selection import (
     across_scales,
@@ -26,6 +27,7 @@ _PAGE_SIDE, _NARROWEST, _LONGEST, _SMALLEST_VIEW = 896, 360, 2700, 200  # pixels
 _TOO_LONG_FOR_A_FINER_VIEW = 140
 _SURE, _CONFIDENT, _LIKELY, _PLAUSIBLE, _POSSIBLE, _CONCEIVABLE = 0.9, 0.7, 0.5, 0.08, 0.03, 0.005
 _CROP_PIXELS, _CROP_SHARE, _CROP_HEIGHT = 600_000, 0.15, 0.2
+_MARKED_CROP_PIXELS, _SURELY_INK = 2_000_000, 190
 _LONGEST_SIGNATURE = 1000  # pixels: 85 mm at 300 dpi
 _MOST_PIECES = 16  # few signatures are in more, and few printed pages in less
 _FEW_PIECES = 6  # too few for two signatures, or for most printed words
@@ -35,7 +37,7 @@ def search(page: Page) -> list[tuple[Box, float]]:
     """The box of each signature, and the confidence in it, best first."""
     height, width = page.pixels.shape[:2]
     pixel_height = page.dpi[0] / page.dpi[1] if page.dpi else 1.0
-    seen = glance(page.pixels, pixel_height)
+    seen = overview_of(page.pixels, pixel_height)
     chance = chance_of_one_signature(seen) if seen else 0.0
     plainly_one = seen is not None and _is_plainly_one(seen, chance, page)
     finds = [] if plainly_one else _search_document(page.pixels, pixel_height)
@@ -45,10 +47,24 @@ def search(page: Page) -> list[tuple[Box, float]]:
         if width * height < _CROP_PIXELS or area(seen.corners) > _CROP_SHARE * width * height:
             return [(Box(0, 0, width, height), confidence)]
         finds = [Find(seen.corners, confidence)]
-    return [(_with_margin(find.corners, width, height), find.confidence) for find in finds]
+    if not finds and width * height < _MARKED_CROP_PIXELS:
+        chance = _chance_once_separated(page.pixels, pixel_height)
+        return [(Box(0, 0, width, height), chance)] if chance > _CONFIDENT else []
+    boxes = (_with_margin(find.corners, width, height) for find in finds)
+    whole = (with_loose_ends(box, page.pixels).within(page.box) for box in boxes)
+    return [(box, find.confidence) for box, find in zip(whole, finds, strict=True)]
 
 
-def _is_plainly_one(seen: Glance, chance: float, page: Page) -> bool:
+def _chance_once_separated(pixels: Pixels, pixel_height: float) -> float:
+    """Rules, stamps or a dirty copy can hide from both networks what the separator sees."""
+    grey = halved(pixels, max(pixels.shape))
+    alone = np.where(separate(pixels).own > _SURELY_INK, ~darkness(grey), np.uint8(255))
+    seen = overview_of(alone, pixel_height)
+    is_large = seen and length(seen.corners) > _CROP_SHARE * max(grey.shape)  # unlike a logo
+    return chance_of_one_signature(seen) if seen and is_large else 0.0
+
+
+def _is_plainly_one(seen: Overview, chance: float, page: Page) -> bool:
     if seen.pieces > _MOST_PIECES:
         return chance > _SURE and not _is_crowded(seen)
     if length(seen.corners) > _LONGEST_SIGNATURE:
@@ -56,19 +72,19 @@ def _is_plainly_one(seen: Glance, chance: float, page: Page) -> bool:
     return chance > (_LIKELY if seen.has_rows else _PLAUSIBLE)  # no search would overrule these
 
 
-def _may_be_a_crop(seen: Glance, page: Page) -> bool:
+def _may_be_a_crop(seen: Overview, page: Page) -> bool:
     """A fine scan makes any signature long. But then it fills much of a wide image."""
     height, width = page.pixels.shape[:2]
     is_filled = np.ptp(seen.corners[1::2]) > _CROP_HEIGHT * height
     return bool(is_filled and width > height and seen.pieces <= _MOST_PIECES)
 
 
-def _is_crowded(seen: Glance) -> bool:
+def _is_crowded(seen: Overview) -> bool:
     """As a page of print is. At a glance, one bold stroke across it can pass for a signature."""
     return bool(seen.pieces > _MOST_PIECES and area(seen.corners) > _CROP_PIXELS / 2)
 
 
-def _is_one_after_all(seen: Glance, chance: float, page: Page, finds: list[Find]) -> bool:
+def _is_one_after_all(seen: Overview, chance: float, page: Page, finds: list[Find]) -> bool:
     """The search may take each word of a widely spaced name for a signature, or miss them all."""
     if _is_crowded(seen):
         covered = sum(area(find.corners) for find in finds) / area(seen.corners)
@@ -102,7 +118,12 @@ def _search_document(pixels: Pixels, pixel_height: float) -> list[Find]:
             candidates, dark, is_printed, level > 0, partial(looked_at_again, pixels, to_page)
         )
         if level:
-            finds = [find for find in finds if length(find.corners) > _TOO_LONG_FOR_A_FINER_VIEW]
+            finds = [
+                find
+                for find in finds
+                if length(find.corners) > _TOO_LONG_FOR_A_FINER_VIEW
+                or (not found and find.confidence > _SURE)
+            ]
         if finds:
             boxes = completed(np.array([find.corners for find in finds]), dark, ink_chance)
             whole = [Find(b * to_page, f.confidence) for b, f in zip(boxes, finds, strict=True)]

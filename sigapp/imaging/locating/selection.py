@@ -6,16 +6,16 @@ from itertools import combinations
 import numpy as np
 
 from sigapp.arrays import Floats, Pixels
-from sigapp.imaging.locating.crop import chance_of_one_signature, glance
+from sigapp.imaging.locating.crop import chance_of_one_signature, overview_of
 from sigapp.imaging.locating.darkness import MARK, darkness, resized
 from sigapp.imaging.locating.detector import CELL, Find, area, detect, length, shared_area
 
 # The confidence that a find needs, by its place.
 _AMONG_SPECIMENS, _USUAL, _SURE = 0.25, 0.5, 0.82
-_BEST_IN_PRINT, _IN_PRINT, _UNLIKELY_IN_PRINT = 0.75, 0.93, 0.985
-_WORTH_ANOTHER_LOOK = 0.6
+_IN_PRINT, _ALONE_AT_HEAD, _UNLIKELY_IN_PRINT = 0.62, 0.7, 0.985
+_WORTH_ANOTHER_LOOK = 0.5
 _SURROUNDINGS, _TOO_LONG_TO_ENLARGE = np.array([-110, -90, 110, 90]), 190  # pixels of a view
-_LETTERHEAD = 0.2  # of an upright page's height
+_LETTERHEAD = 0.25  # of an upright page's height
 _FEWEST_SPECIMENS = 4
 _LEAST_WRITTEN = 0.4
 _BEYOND_DOUBT = 0.97
@@ -51,11 +51,12 @@ def believed(
                 return _USUAL if at_head else _AMONG_SPECIMENS
         if not is_printed:
             return _USUAL
-        if at_head or (is_coarse and height > width):  # a logo, or a note across the page
+        if is_coarse and height > width:  # a note across the page
             return _UNLIKELY_IN_PRINT
-        if not in_one_row([find, finds[0]]):  # the best find, or whoever signed beside it
-            return _IN_PRINT
-        return _BEST_IN_PRINT
+        if at_head:  # a logo or a note, unless the page is signed nowhere else
+            is_alone = all(each is find or each.confidence < _IN_PRINT for each in finds)
+            return _ALONE_AT_HEAD if is_alone else _UNLIKELY_IN_PRINT
+        return _IN_PRINT
 
     return [find for find in finds if find.confidence > needed(find)]
 
@@ -123,7 +124,7 @@ def in_one_row(finds: list[Find]) -> bool:
 
 
 def _second_opinion(corners: Floats, pixels: Pixels, pixel_height: float) -> float:
-    seen = glance(_cut(pixels, corners), pixel_height)
+    seen = overview_of(_cut(pixels, corners), pixel_height)
     return chance_of_one_signature(seen) if seen else 0.0
 
 

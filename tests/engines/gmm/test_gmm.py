@@ -6,13 +6,13 @@ from sigapp.engines.gmm.engine import create
 from sigapp.engines.gmm.features import FEATURES, measure, redraw
 from sigapp.engines.gmm.mixture import fit_mixture
 from sigapp.engines.gmm.settings import Settings
-from sigapp.engines.trace import trace_of
+from sigapp.engines.pen_path import pen_path
 from sigapp.errors import InputError
 from tests.engines.papers_support import ink_of, moved, references, scan
 
 
 def features_of(image, dpi=None):
-    values = measure(trace_of(ink_of(image)), dpi, Settings())
+    values = measure(pen_path(ink_of(image)), dpi, Settings())
     return dict(zip((feature.name for feature in FEATURES), values, strict=True))
 
 
@@ -29,7 +29,7 @@ def test_the_features_of_a_frame():
 
 
 def test_skewness_and_kurtosis_describe_the_ink():
-    rows, columns = np.nonzero(redraw(trace_of(ink_of(scan(0, 0))).fitted(200), 3))
+    rows, columns = np.nonzero(redraw(pen_path(ink_of(scan(0, 0))).fitted(200), 3))
     found = features_of(scan(0, 0))
     assert found["Horizontal skewness"] == pytest.approx(stats.skew(columns), abs=0.01)
     assert found["Vertical kurtosis"] == pytest.approx(stats.kurtosis(rows) + 3, rel=0.01)

@@ -6,13 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import multivariate_normal
 
+from sigapp.engines.pen_path import pen_path
 from sigapp.engines.radon_hmm.model import statistics
 from sigapp.engines.radon_hmm.ring import align, even_ring, train_ring, viterbi
 from sigapp.engines.radon_hmm.rotation import state_angles
 from sigapp.engines.radon_hmm.settings import Settings
 from sigapp.engines.radon_hmm.sinogram import observe, whole_turn
 from sigapp.engines.radon_hmm.zoning import zone
-from sigapp.engines.trace import trace_of
 from tests.engines.papers_support import references
 
 SETTINGS = Settings()
@@ -20,7 +20,7 @@ SETTINGS = Settings()
 
 @pytest.fixture(scope="module")
 def sequences():
-    return [observe(zone(trace_of(ink), SETTINGS).retina(8), SETTINGS) for ink in references(4)]
+    return [observe(zone(pen_path(ink), SETTINGS).retina(8), SETTINGS) for ink in references(4)]
 
 
 @settings(deadline=None, derandomize=True)

@@ -3,10 +3,10 @@ import pytest
 from skimage.draw import disk
 from skimage.transform import radon as reference_radon
 
+from sigapp.engines.pen_path import PenPath, pen_path
 from sigapp.engines.radon_hmm.settings import Settings
 from sigapp.engines.radon_hmm.sinogram import decimate, fold, observe, radon, whole_turn
 from sigapp.engines.radon_hmm.zoning import Retina, zone
-from sigapp.engines.trace import Trace, trace_of
 from sigapp.errors import InputError
 from tests.engines.papers_support import references
 
@@ -15,7 +15,7 @@ SETTINGS = Settings()
 
 @pytest.fixture(scope="module")
 def zoning():
-    return zone(trace_of(references(1)[0]), SETTINGS)
+    return zone(pen_path(references(1)[0]), SETTINGS)
 
 
 def test_the_transform_is_scikit_images(zoning):
@@ -73,7 +73,7 @@ def test_the_lines_divide_the_ink_by_their_shares(zoning):
 
 def test_an_empty_retina_observes_zeros():
     diagonal = np.repeat(np.arange(300, dtype=np.float32)[:, None], 2, axis=1)
-    corner = zone(Trace(diagonal, np.ones(300, np.float32)), SETTINGS).retina(5)
+    corner = zone(PenPath(diagonal, np.ones(300, np.float32)), SETTINGS).retina(5)
     assert len(corner.points) == 0
     assert not observe(corner, SETTINGS).any()
 

@@ -1,10 +1,13 @@
+from dataclasses import replace
+
+import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
 from sigapp.demo.synthetic import SyntheticWriter
 from sigapp.engines import get_engine
-from sigapp.engines.strokes.blending import CAUTION, blend
+from sigapp.engines.strokes.differences import BLENDED, blend_shares, differences
 from sigapp.engines.strokes.evidence import UNUSUAL
 from sigapp.engines.strokes.matching import (
     distance_columns,
@@ -13,6 +16,7 @@ from sigapp.engines.strokes.matching import (
     index_of,
     nearest,
 )
+from sigapp.imaging.ink import Ink
 from sigapp.imaging.reading import read_signature
 
 WRITER = SyntheticWriter(1)
@@ -56,14 +60,19 @@ def test_nearest_agrees_with_brute_force():
 @pytest.mark.parametrize("count", [1, 2, 12])
 def test_the_blend_is_the_least_squares_one(count):
     random = np.random.default_rng(0)
-    asking, forms = (random.random((rows, 20), np.float32) for rows in (7, 50))
-    partners = random.integers(50, size=(7, count))  # some twice, which must not upset it
-    distances, shares = blend(asking, forms, partners)
-    for own, chosen, distance, share in zip(asking, partners, distances, shares, strict=True):
-        products = (forms[chosen] - own) @ (forms[chosen] - own).T
-        best = np.linalg.solve(products + CAUTION * np.diag(products.diagonal()), np.ones(count))
-        assert distance == pytest.approx(best.sum() ** -0.5, rel=1e-3)
-        assert share == pytest.approx(best / best.sum(), abs=1e-3)
+    offsets = random.normal(0, 0.1, (7, count, 78)).astype(np.float32)
+    offsets[:, -1] = offsets[:, 0]  # one form twice must not upset it
+
+    def distance(shares):
+        return differences(np, offsets, shares, np.zeros(7))[:, BLENDED]
+
+    best = blend_shares(offsets)
+    assert best.sum(axis=1) == pytest.approx(1)
+    for _ in range(20):
+        nudge = random.normal(0, 0.05, best.shape)
+        assert (
+            distance(best + nudge - nudge.mean(axis=1, keepdims=True)) >= distance(best) - 1e-5
+        ).all()
 
 
 @pytest.mark.parametrize("count", [1, 3, 8])
@@ -94,7 +103,7 @@ def test_a_sideways_reference_is_stood_up(references, model):
 def test_the_order_of_the_references_does_not_matter(references, model):
     expected = compare(model, WRITER.genuine(10)).score
     backwards = ENGINE.train(references[::-1])
-    assert compare(backwards, WRITER.genuine(10)).score == pytest.approx(expected, abs=0.02)
+    assert compare(backwards, WRITER.genuine(10)).score == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_packed_model_gives_the_same_score(model):
@@ -128,13 +137,40 @@ def test_the_alignment_lays_a_turned_reference_on_itself(model):
     assert np.median(np.hypot(*(moved - alignment.points[alignment.partners]).T)) < 4
 
 
+def test_position_and_size_come_from_the_matched_strokes(model):
+    whole = ink(WRITER.genuine(10))
+    density = np.pad(whole.density, ((0, 0), (0, whole.mask.shape[1] // 2)))
+    cv2.circle(density, (density.shape[1] - 30, len(density) // 2), 20, 255, 3)
+    with_a_ring = ENGINE.compare(model, Ink(density, density > 127, np.eye(2, 3)), {})
+    out_of_place = np.median(with_a_ring.evidence.cues["Out of place"])
+    assert out_of_place < 1.3 * np.median(
+        ENGINE.compare(model, whole, {}).evidence.cues["Out of place"]
+    )
+
+
+def test_unsure_strokes_count_for_less(model):
+    clear = ink(WRITER.genuine(10))
+    half = clear.mask.shape[1] // 2
+    hidden = replace(clear, unsure=clear.mask & (np.arange(clear.mask.shape[1]) < half))
+    before, after = (ENGINE.compare(model, each, {}).evidence for each in (clear, hidden))
+    left = [each.weights[each.points[:, 0] < half].sum() for each in (before, after)]
+    assert left[1] < left[0] / 2
+
+
+def test_switching_off_the_worst_retinas_raises_the_score(model):
+    comparison = compare(model, WRITER.forgery(0))
+    added, without = comparison.evidence.contributions, comparison.evidence.score_without
+    assert without(np.zeros(len(added), bool)) == pytest.approx(comparison.score)
+    assert without(added < np.median(added)) > comparison.score > without(added > np.median(added))
+
+
 def test_tuning_finds_a_shifted_threshold():
     random = np.random.default_rng(0)
     genuine = np.arange(4000) % 4 == 0
     level = random.uniform(0.4, 0.7, 4000)
     distance = 0.6 * level + np.where(genuine, 0.35, 0.5) + random.normal(0, 0.04, 4000)
-    rest = np.tile([0.75, -0.23, 0.4], (4000, 1))
-    measures = np.column_stack([distance, rest, level, rest])
+    rest = np.tile([0.75, -0.23, 0.1], (4000, 1))
+    measures = np.column_stack([distance, rest, 0 * level, level, rest, 0 * level])
     accepted = ENGINE.score(measures, ENGINE.tune(measures, genuine)) > 0
     assert accepted[genuine].mean() > 0.95
     assert accepted[~genuine].mean() < 0.05

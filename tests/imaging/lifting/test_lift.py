@@ -130,7 +130,7 @@ def empty_form(pen):
         (lambda: on_paper(0.9, blank(), noise=6), "it is blank"),
         (lambda: np.random.default_rng(0).random((300, 700)), "no signature"),
         (lambda: np.random.default_rng(0).random((300, 700)) > 0.1, "no signature"),
-        (lambda: overprinted(blank(), specks), "only specks"),
+        (lambda: overprinted(blank(), specks), "nothing is left"),
         (lambda: overprinted(blank(), empty_form), "nothing is left"),
         (lambda: overprinted(blank(), lambda p: p.line((99, 50, 600, 350), 0, 4)), "straight line"),
         (lambda: np.zeros((1, 1)), "too small"),

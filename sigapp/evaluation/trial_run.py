@@ -65,7 +65,7 @@ class Scored:
         return cls(Trials(*columns) if columns else None, omissions)
 
 
-class Sitting:
+class TrialRun:
     """Call `enroll`, then `examine` for each sample from any thread, then `scored`."""
 
     def __init__(
@@ -75,7 +75,10 @@ class Sitting:
         references: int,
         samples: Sequence[Sample],
         engines: Sequence[Engine[Any]],
+        across_days: bool,
     ) -> None:
+        """Across days, the first `references` samples are the only ones that may be enrolled."""
+        self._across_days = across_days
         self.samples = samples
         self._names, self._count = (corpus, writer), references
         self._rows: dict[Engine[Any], dict[Sample, tuple[object, ...]]]
@@ -84,16 +87,17 @@ class Sitting:
         self._trained: list[tuple[Writer, Engine[Any]]] = []
         self._questioned: dict[Sample, Signature] = {}
 
-    def enroll(self, readings: Mapping[Sample, Reading], checker: Engine[Any]) -> None:
-        """`checker` is the strokes engine, which vets the references for every engine."""
+    def enroll(self, readings: Mapping[Sample, Reading]) -> None:
         usable = self._usable(readings)
         genuine = [sample for sample in usable if sample.kind == Kind.GENUINE]
-        if len(genuine) < self._count + MIN_QUESTIONED:
+        eligible = self.samples[: self._count] if self._across_days else genuine[: self._count]
+        chosen = [sample for sample in eligible if sample in usable]
+        if not chosen or len(genuine) < len(chosen) + MIN_QUESTIONED:
             needed = f"This takes {self._count + MIN_QUESTIONED} usable genuine signatures."
             self._omit(Omission(Reason.TOO_FEW, *self._names, "", needed))
             return
-        references = [usable.pop(sample) for sample in genuine[: self._count]]
-        writer = Writer(references, checker, calibrations=stand_ins(self._rows))
+        references = [usable.pop(sample) for sample in chosen]
+        writer = Writer(references, calibrations=stand_ins(self._rows))
         self._questioned = usable
         for engine, omissions in self._omissions.items():
             try:
@@ -116,7 +120,11 @@ class Sitting:
 
     def scored(self, engine: Engine[Any], network: str) -> Scored:
         made = self._rows[engine]
-        rows = [(*self._names, network, *made[each]) for each in self.samples if each in made]
+        rows = [
+            (*self._names, network, self._across_days, *made[each])
+            for each in self.samples
+            if each in made
+        ]
         trials = Trials(*map(np.array, zip(*rows, strict=True))) if rows else None
         return Scored(trials, tuple(self._omissions[engine]))
 

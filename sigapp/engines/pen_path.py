@@ -12,7 +12,7 @@ _STEPS_ACROSS = 200  # about as many points lie along a stroke that crosses the 
 
 
 @dataclass(frozen=True, eq=False)
-class Trace:
+class PenPath:
     points: Floats  # (x, y) with y downwards, float32, about the centre of gravity
     lengths: Floats  # how much of the path each point stands for
 
@@ -21,15 +21,15 @@ class Trace:
         """Width and height."""
         return np.array([np.ptp(self.points[:, 0]), np.ptp(self.points[:, 1])])
 
-    def turned(self, degrees: float) -> Trace:
+    def turned(self, degrees: float) -> PenPath:
         """Turned anticlockwise, as seen on the page."""
         cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-        return Trace(self.points @ np.array([[cos, -sin], [sin, cos]], np.float32), self.lengths)
+        return PenPath(self.points @ np.array([[cos, -sin], [sin, cos]], np.float32), self.lengths)
 
-    def fitted(self, size: float) -> Trace:
+    def fitted(self, size: float) -> PenPath:
         """Scaled so that the longer side measures `size`."""
         scale = size / max(float(self.extent.max()), 1.0)
-        return Trace(self.points * scale, self.lengths * scale)
+        return PenPath(self.points * scale, self.lengths * scale)
 
     def dividers(self, axis: int, percents: tuple[float, ...]) -> Floats:
         """The x (axis 0) or y (axis 1) before which each percentage of the ink lies."""
@@ -70,7 +70,7 @@ def _pool(pixels: Ints, height: int, width: int, cell: float) -> Floats:
 
 
 @once_per_ink
-def trace_of(ink: Ink) -> Trace:
+def pen_path(ink: Ink) -> PenPath:
     """The thinned strokes in the ink's own pixels, sampled equally finely at any resolution."""
     pixels = ink.centre_line.astype(np.int32)
     span = np.hypot(np.ptp(pixels[:, 0]), np.ptp(pixels[:, 1]))
@@ -78,4 +78,4 @@ def trace_of(ink: Ink) -> Trace:
     pooled = _pool(pixels, height, width, max(float(span) / _STEPS_ACROSS, 1.0))
     points, lengths = pooled[:, :2], pooled[:, 2]
     centred = points - lengths @ points / lengths.sum()
-    return Trace(centred.astype(np.float32), lengths.astype(np.float32))
+    return PenPath(centred.astype(np.float32), lengths.astype(np.float32))

@@ -1,0 +1,69 @@
+"""How alike two signatures look, by a plain measure of shape in which nothing is fitted.
+
+It tells one signature from a different one. It does not tell an imitation from its model.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sigapp.arrays import Floats
+from sigapp.engines.base import once_per_ink
+from sigapp.engines.strokes.orientation import candidate_angles, outline
+from sigapp.engines.strokes.retinas import place_retinas, shapes
+from sigapp.engines.strokes.tracing import RADIUS, Trace, trace
+from sigapp.imaging.ink import Ink
+
+CLOSE = 0.68
+"""Signatures this close are of one form. Different people's are typically 0.8 to 0.95 apart."""
+
+_PLACES, _CELL, _PLACE_WEIGHT = 96, 8.0, 0.5
+_FINE_CELL = 2.2
+_ASKEW = 0.15  # radians
+
+
+def distance(one: Ink, other: Ink) -> float:
+    """As they lie; or, if that makes them unlike, turned to fit each other."""
+    one, other = sorted((one, other), key=lambda ink: ink.digest)
+    apart = _apart(_sketch(one), _sketch(other))
+    if apart > CLOSE:
+        for angle in candidate_angles(trace(one), _outline(other)):
+            if abs(angle) > _ASKEW:
+                apart = min(apart, _apart(_described(trace(one).turned(angle)), _sketch(other)))
+    return apart
+
+
+def lead(questioned: Ink, references: Sequence[Ink], index: int) -> float:
+    """The share of the signature whose fine detail is closest to this one of the references."""
+    angle = candidate_angles(trace(questioned), _outline(references[index]))[0]
+    asking = _described(trace(questioned).turned(angle), _FINE_CELL)
+    gaps = [_costs(asking, _described(trace(ink), _FINE_CELL, 3)).min(axis=1) for ink in references]
+    return float(np.mean(np.argmin(gaps, axis=0) == index))
+
+
+@once_per_ink
+def _sketch(ink: Ink) -> Floats:
+    return _described(trace(ink))
+
+
+@once_per_ink
+def _outline(ink: Ink) -> Floats:
+    return outline([trace(ink)])
+
+
+def _described(path: Trace, cell: float = _CELL, density: int = 1) -> Floats:
+    samples = place_retinas(path, _PLACES * density)
+    shape = shapes(path, samples, cell)
+    shape -= shape.mean(axis=1, keepdims=True)
+    shape /= np.linalg.norm(shape, axis=1, keepdims=True) + 1e-9
+    return np.hstack([shape, path.places[samples] * (_PLACE_WEIGHT / RADIUS)], dtype=np.float32)
+
+
+def _costs(one: Floats, other: Floats) -> Floats:
+    squares = np.square(one).sum(axis=1)[:, None] + np.square(other).sum(axis=1)
+    return np.asarray(np.abs(squares - 2 * one @ other.T))
+
+
+def _apart(one: Floats, other: Floats) -> float:
+    costs = _costs(one, other)
+    return float(np.sqrt(costs.min(axis=0)).mean() + np.sqrt(costs.min(axis=1)).mean()) / 2
