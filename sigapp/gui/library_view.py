@@ -128,7 +128,8 @@ class LibraryView(QWidget):
             self.built[name] = kind(self.session)
             self._pages.addWidget(self.built[name])
             restore_splitters(self.built[name])
-            self.go_to(name, then)
+            # Building and first drawing it in one turn of the event loop would be felt as a stall.
+            self._loading.start(lambda _: None, lambda _: self.go_to(name, then))
 
         self._show_page()
         if name in self.built:
