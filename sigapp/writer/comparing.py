@@ -15,6 +15,7 @@ from sigapp.imaging.document import Source, each_source
 from sigapp.imaging.ink import Ink, Signature
 from sigapp.imaging.reading import read_signature
 from sigapp.progress import Progress, in_parallel, silent
+from sigapp.safeguards import likeness
 from sigapp.safeguards.copies import COPY_GAP, fingerprint, gap
 from sigapp.safeguards.tracings import is_tracing
 from sigapp.writer.identifying import measures_of
@@ -66,8 +67,8 @@ def compare_signatures(signatures: Sequence[Signature], progress: Progress = sil
     copies = find_copies(inks, progress)
     for one, other in (*copies, *((index, index) for index in range(len(inks)))):
         odds[one, other] = odds[other, one] = np.inf
-    likeness = (1 + np.tanh((odds - thresholds.together) / _SUREST)) / 2
-    return Alike(grouped(odds, thresholds.together), copies, likeness, tuple(signatures))
+    matrix = (1 + np.tanh((odds - thresholds.together) / _SUREST)) / 2
+    return Alike(grouped(odds, thresholds.together), copies, matrix, tuple(signatures))
 
 
 def pair_measures(inks: Sequence[Ink], engine: AnyEngine, progress: Progress = silent) -> Floats:
@@ -121,8 +122,16 @@ def find_copies(inks: Sequence[Ink], progress: Progress = silent) -> list[tuple[
         between = gaps[one, other]
         if between < COPY_GAP or between > _NO_TRACING:
             return bool(between < COPY_GAP)
-        rest = np.delete(gaps[[one, other]].min(axis=0), [one, other])
-        repeats = rest[(rest >= COPY_GAP) & (rest < _A_REPEAT)]
-        return is_tracing(between, repeats.min(initial=np.inf), len(repeats) + 1, lambda: 0.0)
+        rest = gaps[[one, other]].min(axis=0)
+        rest[[one, other]] = np.inf
+        alike = np.flatnonzero((rest >= COPY_GAP) & (rest < _A_REPEAT))
+
+        def lead() -> float:
+            return max(
+                likeness.lead(inks[tracing], [inks[index] for index in (model, *alike)], 0)
+                for tracing, model in ((one, other), (other, one))
+            )
+
+        return is_tracing(between, rest[alike].min(initial=np.inf), len(alike) + 1, lead)
 
     return [pair for pair in combinations(range(len(inks)), 2) if is_copy(*pair)]

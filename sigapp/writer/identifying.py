@@ -63,7 +63,10 @@ def identify(
 def shapes_of(writer: Writer) -> Floats:
     """One row for each form of their signature."""
     if writer not in _SHAPES:
-        _SHAPES[writer] = np.array([shape_of([one.ink for one in writer.used])])
+        # Where the references agree on no form, each stands for itself.
+        forms = writer.forms or [[index] for index in range(len(writer.references))]
+        inks = ([writer.references[index].ink for index in form] for form in forms)
+        _SHAPES[writer] = np.array(list(map(shape_of, inks)))
     return _SHAPES[writer]
 
 

@@ -9,7 +9,7 @@ from sigapp.engines.base import once_per_ink
 from sigapp.engines.strokes.tracing import RADIUS, Trace, trace
 from sigapp.imaging.ink import Ink
 
-SHAPE_VERSION = 1
+SHAPE_VERSION = 2
 
 # A grid over the signature, in radii. Each cell sums the strokes by direction and by bend.
 _COLUMNS, _ROWS = np.linspace(-1.9, 1.9, 10), np.linspace(-1, 1, 6)

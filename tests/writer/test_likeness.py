@@ -64,3 +64,9 @@ def test_one_signature_is_one_group_and_none_or_too_many_are_refused():
         sigapp.compare([])
     with pytest.raises(sigapp.InputError, match="At most 300"):
         sigapp.compare(["absent.png"] * (comparing.MOST_SIGNATURES + 1))
+
+
+def test_a_writer_is_found_by_either_form_of_their_signature(writers):
+    both = sigapp.enroll([signed(seed, n) for seed in (3, 4) for n in range(4)])
+    found = [sigapp.identify(signed(seed, 9), writers | {"Both": both}).match for seed in (3, 4)]
+    assert found == ["Both", "Both"]
