@@ -30,7 +30,11 @@ class Code(StrEnum):
     # Of a comparison.
     COPY_OF_REFERENCE = auto()
     TRACING = auto()
+    COPY_OF_SET_ASIDE = auto()
     COPY_OF_RECORD = auto()
+    COPY_OF_OWN_RECORD = auto()
+    COPY_OF_OTHERS_RECORD = auto()
+    RESCANNED = auto()
     SIMPLE = auto()
     COARSE = auto()
     COARSE_REFERENCES = auto()
@@ -102,7 +106,28 @@ _SENTENCES: dict[Code, tuple[Flag | None, str]] = {
         "This signature lies on the reference {name} more closely than people repeat their own "
         "signature, as a tracing or a copy would, so its likeness proves nothing.",
     ),
-    Code.COPY_OF_RECORD: (Flag.COPY, "{finding}"),
+    Code.COPY_OF_SET_ASIDE: (
+        Flag.COPY,
+        "This signature is a copy of the reference {name}, which is set aside, so its likeness "
+        "proves nothing.",
+    ),
+    Code.COPY_OF_RECORD: (Flag.COPY, "This signature is a copy of another in the library."),
+    Code.COPY_OF_OWN_RECORD: (
+        Flag.COPY,
+        "This signature is a copy of one that was examined earlier on {name} (examination "
+        "{number} of {day}), so it shows nothing of who signed.",
+    ),
+    Code.COPY_OF_OTHERS_RECORD: (
+        Flag.COPY,
+        "This signature is a copy of one that was examined earlier for another writer "
+        "(examination {number} of {day}), so it shows nothing of who signed.",
+    ),
+    Code.RESCANNED: (
+        None,
+        "This is taken for another scan of the signature in examination {number}, as both are of "
+        "one exhibit. If it is another page or paper, it is a copy: file it as an exhibit of its "
+        "own and examine it again.",
+    ),
     Code.SIMPLE: (Flag.SIMPLE, "This writer's signature is simple, and so easier to imitate."),
     Code.COARSE: (
         Flag.LOW_RESOLUTION,

@@ -126,6 +126,7 @@ def references(
             "source": entry.reference.source,
             "kind": entry.reference.kind,
             "status": entry.status,
+            "form": entry.form,
             "agreement": entry.check.agreement if entry.check else None,
         }
         for entry in gallery.entries
@@ -134,8 +135,9 @@ def references(
         say_json(rows)
         return
     for row in rows:
+        row["form"] = row["form"] or ""
         row["agreement"] = "" if row["agreement"] is None else f"{row['agreement']:.0%}"
-    shown = ("number", "status", "agreement", "date", "kind", "source", "file")
+    shown = ("number", "status", "form", "agreement", "date", "kind", "source", "file")
     say_table([key.capitalize() for key in shown], [[row[key] for key in shown] for row in rows])
     for note in (*gallery.notes, gallery.support):
         say(note)

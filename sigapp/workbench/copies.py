@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from sigapp.library.fingerprints import first_examined
 from sigapp.library.records import Examination, Item
-
-COPY = "This signature is a copy of one that was examined earlier"
+from sigapp.notes import Code, Note, note
 
 
 def sort_out(
@@ -26,24 +25,9 @@ def sort_out(
     return earlier, next(before, None)
 
 
-def copy_note(original: Examination, writer_id: int) -> str:
+def copy_note(original: Examination, writer_id: int) -> Note:
+    number, day = original.id, f"{original.made:%Y-%m-%d}"
+    if original.writer_id == writer_id:
+        return note(Code.COPY_OF_OWN_RECORD, name=original.item.file, number=number, day=day)
     # Another writer's file is not named: it must be able to go when they are erased.
-    own = original.writer_id == writer_id
-    where = f"on {original.item.file}" if own else "for another writer"
-    when = f"examination {original.id} of {original.made:%Y-%m-%d}"
-    return f"{COPY} {where} ({when}), so it shows nothing of who signed."
-
-
-def set_aside_note(file: str) -> str:
-    return (
-        f"This signature is a copy of the reference {file}, which is set aside, so its likeness "
-        "proves nothing."
-    )
-
-
-def rescan_note(earlier: Examination) -> str:
-    return (
-        f"This is taken for another scan of the signature in examination {earlier.id}, as both "
-        "are of one exhibit. If it is another page or paper, it is a copy: file it as an exhibit "
-        "of its own and examine it again."
-    )
+    return note(Code.COPY_OF_OTHERS_RECORD, number=number, day=day)

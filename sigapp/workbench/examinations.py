@@ -28,6 +28,7 @@ from sigapp.library import (
 from sigapp.library.columns import now
 from sigapp.library.database import Database, LibraryError
 from sigapp.library.records import Examination, Filing, Finding, Item, WriterKey
+from sigapp.notes import Code, note
 from sigapp.progress import Progress, silent
 from sigapp.workbench.loader import Conditions, Loader, engine_for, item_of, lift_again
 from sigapp.workbench.reading import read
@@ -44,6 +45,7 @@ if TYPE_CHECKING:  # a dataclass would load a lazy name that begins an annotatio
     from sigapp.writer import Result, Writer
 
 _UNFILED = Filing()
+_A_COPY = note(Code.COPY_OF_RECORD)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +106,7 @@ class Examinations:
             record = [self.record(db, each, document.data, filing) for each, _ in compared][-1]
         result = compared[-1][1]
         if Flag.COPY in record.finding.flags - result.flags:
-            result = result.as_copy(record.finding.notes[0])
+            result = result.noting(_A_COPY)
         return Examined(record, result, document, enrolled)
 
     def compare(
@@ -119,11 +121,11 @@ class Examinations:
         result = enrolled.examine(signature, engine_for(engine, conditions.settings))
         for name, strokes in self._loader.set_aside(conditions):
             if Flag.COPY not in result.flags and is_copy(result.fingerprint, strokes):
-                result = result.as_copy(copies.set_aside_note(name))
+                result = result.noting(note(Code.COPY_OF_SET_ASIDE, name=name))
         numbers = dict(zip(enrolled.references, conditions.references, strict=True))
         used = tuple(numbers[reference] for reference in result.references)
         questioned = item_of(signature), signature.signed_on, signature.ink.steps
-        findings = _finding_of(result), _finding_of(result.as_copy(copies.COPY))
+        findings = _finding_of(result), _finding_of(result.noting(_A_COPY))
         return Compared(conditions, used, *questioned, result.fingerprint, *findings), result
 
     def record(
@@ -141,11 +143,12 @@ class Examinations:
         matches = self._index.matches(db, writer.id, item, compared.fingerprint)
         exhibit = exhibits.named_by(db, filing, item.sha256)
         rescanned, copied = copies.sort_out(db, matches, item, exhibit.id if exhibit else None)
-        if rescanned:
-            finding = replace(finding, notes=(*finding.notes, copies.rescan_note(rescanned)))
         if copied and Flag.COPY not in finding.flags:
-            notes = (copies.copy_note(copied, writer.id), *finding.notes)
-            finding = replace(compared.if_a_copy, notes=notes)
+            named = str(copies.copy_note(copied, writer.id))
+            finding = replace(compared.if_a_copy, notes=(named, *compared.if_a_copy.notes[1:]))
+        if rescanned:
+            seen = note(Code.RESCANNED, number=rescanned.id)
+            finding = replace(finding, notes=(*finding.notes, str(seen)))
         if searched := searches.found_by(db, writer.id, item):
             finding = replace(finding, notes=(*finding.notes, search_note(*searched)))
         earlier = examinations.of_place(db, writer.id, item, limit=1)
@@ -260,7 +263,7 @@ def _as_recorded(
     enrolled.model(engine, progress)
     result = enrolled.examine(signature, engine)
     if Flag.COPY in record.finding.flags - result.flags:
-        return result.as_copy(f"{copies.COPY}.")
+        return result.noting(_A_COPY)
     return result
 
 

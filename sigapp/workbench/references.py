@@ -50,6 +50,7 @@ class GalleryEntry:
     reference: Reference
     signature: Signature
     check: ReferenceCheck | None  # None if set aside; its `duplicate_of` counts only the others
+    form: int | None = None  # from 1, the largest first; None for a stray, or if set aside
 
     @property
     def status(self) -> str:
@@ -66,6 +67,10 @@ class Gallery:
     entries: tuple[GalleryEntry, ...]
     notes: tuple[str, ...]
     support: str
+
+    @property
+    def forms(self) -> int:
+        return max((entry.form or 0 for entry in self.entries), default=0)
 
 
 class References:
@@ -179,7 +184,9 @@ class References:
         if not in_force:
             return Gallery(record, tuple(entries), (), "No references are in use yet.")
         enrolled = self._loader.writer(conditions, progress)
-        entries += map(GalleryEntry, in_force, enrolled.references, enrolled.checks, strict=False)
+        forms = {place: form for form, places in enumerate(enrolled.forms, 1) for place in places}
+        known = zip(in_force, enrolled.references, enrolled.checks, strict=True)
+        entries += (GalleryEntry(*one, forms.get(place)) for place, one in enumerate(known))
         entries.sort(key=lambda entry: entry.reference.number)
         support = _support(enrolled, DEFAULT_ENGINE)
         return Gallery(record, tuple(entries), tuple(enrolled.notes), support)

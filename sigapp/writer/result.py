@@ -54,9 +54,8 @@ class Result:
         """The result as people should read it."""
         return wording(self.log10_lr, self.verdict)
 
-    def as_copy(self, finding: str) -> Result:
-        """The result, given that the signature is a copy of the one that `finding` names."""
-        seen = note(Code.COPY_OF_RECORD, finding=finding)
+    def noting(self, seen: Note) -> Result:
+        """The result, given something more that only a library can know."""
         return replace(self, observations=(seen, *self.observations))
 
     def __repr__(self) -> str:

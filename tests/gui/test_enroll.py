@@ -89,6 +89,15 @@ def test_a_reference_is_set_aside_restored_and_described(user):
     assert (reference.signed_on, reference.source) == ("2024-05-01", "Passport")
 
 
+def test_misfiled_signatures_show_as_a_form_of_their_own(user, scans):
+    user.session.choose_writer("Bo")
+    user.drop(scans / "ada")
+    assert "9 references in use, in 2 forms" in user.text()
+    titles = [tile.title for tile in user.workspace.gallery.tiles.tiles]
+    assert [title[:6] for title in titles] == ["Form 1"] * 6 + ["Form 2"] * 3
+    assert [entry.form for entry in user.bench.references.gallery("Bo").entries][:4] == [2, 2, 2, 1]
+
+
 def test_signing_on_the_pad(newcomer):
     def sign(loops):
         turns = (step / 4 for step in range(25 * loops))

@@ -25,7 +25,7 @@ class GalleryView(QWidget):
         self.tiles.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.tiles.addActions(actions)
         self.tiles.selectionModel().currentChanged.connect(self._describe)
-        self.count = label(role="title")
+        self.count = label(role="title", wrap=True)
         self.support = label(wrap=True)
         self._notes = label(role="warning", wrap=True)
         self._title = label(role="heading")
@@ -56,13 +56,20 @@ class GalleryView(QWidget):
         self._preview.clear()
 
     def present(self, gallery: Gallery, pictures: Sequence[Picture]) -> None:
-        position = max(self.tiles.currentIndex().row(), 0)
-        self.entries = gallery.entries
-        in_force = [entry.reference.number for entry in self.entries if entry.check]
-        pairs = zip(self.entries, pictures, strict=True)
-        self.tiles.set_tiles([_tile(entry, picture, in_force) for entry, picture in pairs])
+        position, chosen = max(self.tiles.currentIndex().row(), 0), self.current
+        pairs = list(zip(gallery.entries, pictures, strict=True))
+        if several := gallery.forms > 1:  # side by side, a misfiled form stands out
+            pairs.sort(key=lambda pair: pair[0].form or gallery.forms + 1)
+        self.entries = tuple(entry for entry, _ in pairs)
+        numbers = [entry.reference.number for entry in self.entries]
+        if chosen and chosen.reference.number in numbers:
+            position = numbers.index(chosen.reference.number)
+        in_force = [entry.reference.number for entry in gallery.entries if entry.check]
+        self.tiles.set_tiles([_tile(*pair, in_force, several) for pair in pairs])
         used = sum(entry.check.used for entry in self.entries if entry.check)
-        self.count.setText(f"{counted(used, 'reference')} in use")
+        self.count.setText(
+            f"{counted(used, 'reference')} in use{f', in {gallery.forms} forms' * several}"
+        )
         self.support.setText(gallery.support)
         self._notes.setText("\n\n".join(gallery.notes))
         self._notes.setVisible(bool(gallery.notes))
@@ -86,8 +93,10 @@ class GalleryView(QWidget):
         self.details.setText("\n".join(filter(None, lines)))
 
 
-def _tile(entry: GalleryEntry, picture: Picture, in_force: Sequence[int]) -> Tile:
+def _tile(entry: GalleryEntry, picture: Picture, in_force: Sequence[int], forms: bool) -> Tile:
     title, check = f"{entry.reference.number}.  {item_title(entry.reference.item)}", entry.check
+    if forms and entry.form:
+        title = f"Form {entry.form}  ·  {title}"
     if check is None:
         return Tile(picture, title, "Set aside", "archive", dimmed=True)
     if check.duplicate_of is not None:
