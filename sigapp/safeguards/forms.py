@@ -5,9 +5,9 @@ import numpy as np
 from sigapp.arrays import Floats
 from sigapp.safeguards.likeness import CLOSE
 
-_WIDER = 1.5  # times the usual distance to the nearest other reference
-_FURTHEST = 0.86  # however much a writer varies
-_STRANGERS = 0.76  # when even the nearest is this far, nothing shows that they are one signature
+_WIDER = 1.33  # times the usual distance to the nearest other reference
+_FURTHEST = 0.84  # however much a writer varies
+_STRANGERS = 0.78  # when even the nearest is this far, nothing shows that they are one signature
 
 
 def limit_of(distances: Floats) -> float:

@@ -14,10 +14,10 @@ from sigapp.engines.strokes.retinas import place_retinas, shapes
 from sigapp.engines.strokes.tracing import RADIUS, Trace, trace
 from sigapp.imaging.ink import Ink
 
-CLOSE = 0.68
-"""Signatures this close are of one form. Different people's are typically 0.8 to 0.95 apart."""
+CLOSE = 0.77
+"""Signatures this close are of one form. Different people's are 0.85 to 1 apart, in any script."""
 
-_PLACES, _CELL, _PLACE_WEIGHT = 96, 8.0, 0.5
+_PLACES, _CELL, _PLACE_WEIGHT = 96, 8.0, 1.0
 _FINE_CELL = 2.2
 _ASKEW = 0.15  # radians
 
@@ -65,5 +65,10 @@ def _costs(one: Floats, other: Floats) -> Floats:
 
 
 def _apart(one: Floats, other: Floats) -> float:
-    costs = _costs(one, other)
-    return float(np.sqrt(costs.min(axis=0)).mean() + np.sqrt(costs.min(axis=1)).mean()) / 2
+    """Against what chance gives for such writing: the same strokes, each in the opposite place."""
+    scrambled = np.hstack([other[:, :-2], -other[:, -2:]])
+    return _mean_cost(_costs(one, other)) / (_mean_cost(_costs(one, scrambled)) + 1e-9)
+
+
+def _mean_cost(costs: Floats) -> float:
+    return float(np.sqrt(costs.min(axis=0)).mean() + np.sqrt(costs.min(axis=1)).mean())

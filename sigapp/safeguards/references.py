@@ -13,7 +13,7 @@ from sigapp.notes import Code, Note, note
 from sigapp.safeguards import forms, likeness
 from sigapp.safeguards.copies import COPY_GAP, fingerprint, nearest_gaps
 
-_ALIKE = 0.45  # as close as the most regular writers come
+_ALIKE = 0.52  # as close as the most regular writers come
 
 
 @dataclass(frozen=True)

@@ -105,8 +105,10 @@ def trials(corpus, person, each, lines, scribe):
     rng, seed = scribe.rng, int(person.name)
     writer = enroll_unseen(corpus.name, person.name, [read_signature(s.path) for s in known])
     pad = [on_ruled_pad(*with_room(read_grey(s.path), lines, rng), seed) for s in known]
-    pad = [read_signature(image, box=(0, 0, *image.shape[::-1])) for image in pad]
-    on_pad = enroll_unseen(corpus.name, person.name, pad)
+    pad = [result.signature for image in pad if (result := examined(writer, image))]
+    yield from [("references on a ruled pad", "read")] * len(pad)
+    yield from [("references on a ruled pad", "refused")] * (len(known) - len(pad))
+    on_pad = enroll_unseen(corpus.name, person.name, pad or writer.references)
     for sample in questioned:
         white, at = with_room(read_grey(sample.path), lines, rng)
         kind = "honest" if sample.kind == Kind.GENUINE else "forged"
