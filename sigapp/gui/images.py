@@ -9,7 +9,7 @@ lazy import cv2
 from sigapp.arrays import Floats, Pixels
 lazy from sigapp.imaging.document import Document, open_document, pad_png
 lazy from sigapp.imaging.ink import Ink
-lazy from sigapp.report.pictures import ink_picture
+lazy from sigapp.report.pictures import UNSURE_COLOUR, ink_picture
 
 _FORMATS = {
     1: QImage.Format.Format_Grayscale8,
@@ -85,10 +85,12 @@ class Picture:
         return cls.of(ink_picture(ink), ink.dpi)
 
     @classmethod
-    def tinted(cls, ink: Ink, colour: str) -> Picture:
-        """The ink in one colour on nothing, to lay over another picture."""
+    def tinted(cls, ink: Ink, colour: str, *, unsure: bool = False) -> Picture:
+        """The ink on nothing, to lay over another picture. `unsure` strokes can stand out."""
         pixels = np.empty((*ink.density.shape, 4), np.uint8)
         pixels[..., :3] = QColor(colour).red(), QColor(colour).green(), QColor(colour).blue()
+        if unsure and ink.unsure is not None:
+            pixels[ink.unsure, :3] = UNSURE_COLOUR
         pixels[..., 3] = ink.density
         return cls.of(pixels)
 

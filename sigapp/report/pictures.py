@@ -8,6 +8,7 @@ from sigapp.engines.strokes.evidence import UNUSUAL
 from sigapp.imaging.ink import Ink
 
 INK_COLOUR = (24, 28, 38)
+UNSURE_COLOUR = (184, 96, 154)
 LEGEND_ENDS = ("Like the references", "Unusual for this writer")
 
 # Blue against orange survives every common kind of colour blindness.
@@ -16,10 +17,10 @@ _RAMP = np.array([(20, 78, 150), (66, 128, 186), (150, 146, 140), (232, 130, 16)
 _HALO_COLOUR = (255, 214, 150)
 
 
-def ink_picture(ink: Ink, colour: tuple[int, int, int] = INK_COLOUR) -> Pixels:
-    """The cleaned ink on white, in the ink's own pixels."""
-    shades = np.linspace((255, 255, 255), colour, 256).round().astype(np.uint8)
-    return shades[ink.density]
+def ink_picture(ink: Ink) -> Pixels:
+    """The cleaned ink on white, in its own pixels. What foreign ink lay on has another colour."""
+    shades = np.linspace(255, (INK_COLOUR, UNSURE_COLOUR), 256).round().astype(np.uint8)
+    return shades[ink.density, 0 if ink.unsure is None else ink.unsure.view(np.uint8)]
 
 
 def heat_map(ink: Ink, points: Floats, mismatch: Floats) -> Pixels:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
 from sigapp.engines.radon_hmm.evidence import sinograms
-from tests.gui.driver import LEFT, wait_until
+from tests.gui.driver import LEFT, rows_of, wait_until
 
 
 @pytest.fixture
@@ -19,6 +19,31 @@ def retinas(user, scans):
 def click_retina(retinas, number):
     view = retinas.zoning
     QTest.mouseClick(view.viewport(), LEFT, pos=view.mapFromScene(view.centre_of(number)))
+
+
+def test_the_deciding_engines_retinas_are_shown_and_switched_off(user, scans):
+    user.examine(scans / "stranger.png")
+    user.press("Ctrl+3")
+    page, result = user.workspace.page, user.session.subject.pictures.examined.result
+    evidence = result.evidence
+    QTest.mouseClick(
+        page.view.viewport(), LEFT, pos=page.view.mapFromScene(*map(float, evidence.points[20]))
+    )
+    number = page.number
+    assert np.hypot(*(evidence.points[number] - evidence.points[20])) < 3
+    assert f"added {evidence.contributions[number]:+.3f}" in user.text()
+    assert len(rows_of(page.cues)) == len(evidence.cues) > 0
+    matches = [one.points[one.partners[number]].tolist() for one in evidence.alignments]
+    assert [list(tile.spot[0].toTuple()) for tile in page.tiles.tiles[1:]] == matches
+    assert f"The score is {result.score:.2f}" in user.text()
+
+    user.click("With those in its ring")
+    user.press("S")
+    assert page.off[number]
+    assert 1 < page.off.sum() < len(page.off) / 2
+    assert f"it would be {evidence.score_without(page.off):.2f}" in user.text()
+    user.click("All On")
+    assert "would be" not in user.text()
 
 
 def test_a_click_shows_that_retinas_evidence(user, retinas, tmp_path):

@@ -1,7 +1,7 @@
 import numpy as np
 
 from sigapp.imaging.ink import Ink
-from sigapp.report.pictures import INK_COLOUR, heat_legend, heat_map, ink_picture
+from sigapp.report.pictures import INK_COLOUR, UNSURE_COLOUR, heat_legend, heat_map, ink_picture
 
 
 def stroke():
@@ -24,3 +24,9 @@ def test_the_heat_map_agrees_with_its_legend_and_haloes_only_the_unusual():
     assert np.abs(picture[50, 340] - legend[-1]).max() <= 2
     assert picture[55, 60].min() == 255
     assert picture[55, 340].min() < 230
+
+
+def test_strokes_under_foreign_ink_have_their_own_colour():
+    density = np.array([[0, 255, 255]], np.uint8)
+    ink = Ink(density, density > 0, np.eye(2, 3), unsure=np.array([[True, True, False]]))
+    assert ink_picture(ink).tolist() == [[[255] * 3, [*UNSURE_COLOUR], [*INK_COLOUR]]]

@@ -177,7 +177,11 @@ class Picker(QWidget):
                     document, page=chosen.page, box=chosen.box, edits=chosen.edits
                 )
                 ink = signature.ink
-                return signature, Picture.of_ink(ink), Picture.tinted(ink, _KEPT_INK_COLOUR)
+                return (
+                    signature,
+                    Picture.of_ink(ink),
+                    Picture.tinted(ink, _KEPT_INK_COLOUR, unsure=True),
+                )
 
             self._lift_job.start(lift, lambda outcome: self._show_ink(*outcome))
         self._update_tools()

@@ -118,7 +118,7 @@ class ProjectionPanel(_Panel):
             "The ink that the beams meet along the arrow, without the gaps and normalised, beside "
             "the mean of the state that it was matched with.",
         )
-        key = self.item.addLegend(colCount=2, labelTextSize="8pt")
+        key = self.item.addLegend(verSpacing=-6, labelTextSize="8pt")
         key.anchor((0, 0), (0, 0), (0, -8))
         self._expected = self._holding(pg.PlotCurveItem(name="Model"))
         self.curve = self._holding(pg.PlotCurveItem(name="Seen"))

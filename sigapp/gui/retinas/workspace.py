@@ -6,6 +6,7 @@ from pathlib import PurePath
 from PySide6.QtWidgets import QTabBar
 
 from sigapp.gui.retinas.radon_page import RadonPage
+from sigapp.gui.retinas.strokes_page import StrokesPage
 from sigapp.gui.session import Session
 from sigapp.gui.widgets.basic import ElidedLabel, action, named, row, stack, tool_button
 from sigapp.gui.widgets.feedback import EmptyState
@@ -13,7 +14,7 @@ from sigapp.gui.widgets.files import export_picture
 from sigapp.gui.words import ENGINE_TITLES
 from sigapp.gui.workspace import Workspace
 
-_PAGES = {"radon-hmm": RadonPage}
+_PAGES = {"strokes": StrokesPage, "radon-hmm": RadonPage}
 
 
 class RetinasWorkspace(Workspace):
@@ -38,9 +39,9 @@ class RetinasWorkspace(Workspace):
         self._start_over()
 
     @property
-    def page(self) -> RadonPage | None:
+    def page(self) -> StrokesPage | RadonPage | None:
         page = self._pages.currentWidget()
-        return page if isinstance(page, RadonPage) else None
+        return page if isinstance(page, StrokesPage | RadonPage) else None
 
     def refresh(self) -> None:
         subject, engine = self.session.subject, list(_PAGES)[self.tabs.currentIndex()]
