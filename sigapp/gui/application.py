@@ -9,11 +9,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
+from sigapp.assets import resource
 from sigapp.errors import InputError
 from sigapp.gui import memory
 from sigapp.gui.jobs import Job, explain
 from sigapp.gui.restoring import restore_dialog
-from sigapp.gui.theme import theme
+from sigapp.gui.theme import icon, theme
 from sigapp.gui.warm_up import warm_up
 from sigapp.gui.widgets import files
 from sigapp.gui.widgets.basic import label
@@ -79,6 +80,9 @@ def start_warm_up(window: MainWindow) -> None:
     job.failed.connect(window.show_error)
     job.ended.connect(finish)
     job.start(warm_up, lambda _: None)
+    # One at a time now, or they would be a fifth of the wait on first visiting a workspace.
+    names = [file.stem for file in resource("icons").glob("*.svg")]
+    Job(window).stream(lambda _: names, lambda name: icon(name, theme.colours.text))
 
 
 def _open_library(named: Path | None) -> Workbench | None:

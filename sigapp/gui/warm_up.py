@@ -8,7 +8,7 @@ lazy from sigapp.demo.synthetic import SyntheticWriter
 lazy from sigapp.imaging.reading import locate, read_signature
 lazy from sigapp.writer import Writer
 
-_ACTIVITY = "Preparing the engines… On the first run this takes a minute."
+_ACTIVITY = "Preparing the engines…"
 
 
 def warm_up(progress: Progress) -> None:

@@ -164,11 +164,12 @@ def test_help_loads_nothing_heavy():
     assert output.endswith("loaded:\n")
 
 
-def test_compiling_is_announced_once(capsys):
+def test_compiling_is_announced_once():
     import numba
 
     from sigapp.cli.compiling import announce_compiling
 
-    with announce_compiling():
+    said = []
+    with announce_compiling(said.append):
         assert [numba.njit(lambda: 1)(), numba.njit(lambda: 2)()] == [1, 2]
-    assert capsys.readouterr().err.count("Compiling") == 1
+    assert [line.split()[0] for line in said] == ["Compiling"]

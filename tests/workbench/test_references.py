@@ -94,7 +94,7 @@ def test_a_reference_set_aside_is_kept_but_not_used(bench, tmp_path):
 
 def test_caches_spare_the_work_and_are_rebuilt_when_lost_or_stale(library, tmp_path, monkeypatch):
     file = scan(tmp_path, 0, 4)
-    read = calls_of(monkeypatch, reading, "lift")
+    read = calls_of(monkeypatch, reading, "lift_closely")
     trained = calls_of(monkeypatch, StrokesEngine, "train")
 
     def verify():
