@@ -93,11 +93,17 @@ def _rates(basis: Mapping[str, Any]) -> Iterator[Block]:
     }
     sets = basis["origin"].partition(" of ")[2].split(", ")
     sources = dict.fromkeys(_SOURCES.get(one, one) for one in sets)
+    days = (
+        "As in casework, the genuine signatures were written on other days than the references; "
+        "only the writers for whom that is known were counted."
+        if basis.get("across_days")  # a result of an earlier release does not say
+        else "The genuine signatures may be of the same day as the references, which flatters."
+    )
     yield Text(
-        f"It was tested with {counted(basis['references'], 'reference')} for each of "
-        f"{counted(basis['writers'], 'writer')} on whom it had not been adjusted, in "
-        f"{basis['genuine']:,} comparisons of genuine signatures and {basis['forged']:,} of "
-        f"skilled forgeries. The data: {'; '.join(sources)}.",
+        f"The program was adjusted on these collections: {'; '.join(sources)}. It was tested on "
+        f"{counted(basis['writers'], 'writer')} from them, each left out of the adjusting, with "
+        f"{counted(basis['references'], 'reference')} each, in {basis['genuine']:,} comparisons of "
+        f"genuine signatures and {basis['forged']:,} of skilled forgeries. {days}",
         "lead-in",
     )
     rows = [(what, f"{share:.1%}") for what, share in outcomes.items() if share is not None]

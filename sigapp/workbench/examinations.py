@@ -280,5 +280,10 @@ def _finding_of(result: Result) -> Finding:
         wording=result.wording,
         flags=frozenset(result.flags),
         notes=tuple(result.notes),
-        basis={"origin": calibration.origin, "pipeline": calibration.pipeline, **asdict(rates)},
+        basis={
+            "origin": calibration.origin,
+            "pipeline": calibration.pipeline,
+            "across_days": calibration.across_days,
+            **asdict(rates),
+        },
     )

@@ -95,7 +95,14 @@ def test_the_first_page_answers_the_question_and_the_rest_shows_the_work(case, t
             "For Q2, only a copy",
         ),
     )
-    work = ("Upright.", "A blunt start", "300 dots per inch", "My duty is to the court.", "Kalera")
+    work = (
+        "Upright.",
+        "A blunt start",
+        "300 dots per inch",
+        "My duty is to the court.",
+        "Kalera",
+        "other days",
+    )
     assert not missing(squeezed(first), *answers)
     assert not missing(squeezed("".join(rest)), *work)
     whole = "".join([first, *rest])
