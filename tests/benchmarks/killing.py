@@ -133,11 +133,12 @@ def write_for_ever(name, confirmed, window):
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "settings")
         _application, user = create_application(), Driver("library.sigapp")
         works = [lambda mark: in_the_window(user, mark)]
+    confirmed.send(None)
     for count in itertools.count():
         for kind, proof in dice.choice(works)(mark := f"{name}-{count}"):
             confirmed.send((kind, proof, mark))
         if name == "rival":
-            time.sleep(0.2)
+            time.sleep(1)
 
 
 def start(name, window=False):
@@ -151,7 +152,8 @@ def start(name, window=False):
 def heard(pipe):
     try:
         while pipe.poll():
-            yield pipe.recv()
+            if message := pipe.recv():
+                yield message
     except EOFError:
         return
 
@@ -183,15 +185,17 @@ def kill(times):
     rival, from_rival = start("rival")
     try:
         for number in range(times):
-            victim, pipe = start(f"victim{number}", window := number % 5 == 4)
-            pipe.poll(120)  # it is warm, and from now on nearly always writing
-            time.sleep(dice.uniform(0, 2.5 if window else 0.6))
+            victim, pipe = start(f"victim{number}", window := number % 10 == 9)
+            pipe.poll(120)  # from now on it is nearly always writing
+            time.sleep(dice.uniform(0, 4 if window else 0.8))
             if not (victim.is_alive() and rival.is_alive()):
                 raise SystemExit("A writer failed by itself.")
             victim.kill()
             victim.join()
             verify(confirmed := [*heard(pipe), *heard(from_rival)])
             everything += confirmed
+            if window:
+                print(f"{number + 1} kills, {len(everything)} writes confirmed", flush=True)
     finally:
         for process in multiprocessing.active_children():
             process.kill()
@@ -235,7 +239,7 @@ def main():
         prepare()
         fill_the_disk()
         return
-    preloaded = ["__main__", "sigapp.cli.app", "sigapp.writer", "sigapp.imaging.reading"]
+    preloaded = ["__main__", "sigapp.cli.app", "sigapp.report.pdf", "tests.benchmarks.warmed"]
     multiprocessing.set_forkserver_preload(preloaded)
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
