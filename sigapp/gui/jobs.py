@@ -87,6 +87,17 @@ class Job(QObject):
 
         self._launch(run, activity)
 
+    def pace(self, steps: Iterator[None], done: Callable[[], object]) -> None:
+        """For long work that needs the UI thread: the event loop has a turn between its steps."""
+
+        def step(_: None) -> None:
+            if next(steps, True) is None:
+                self.pace(steps, done)
+            else:
+                done()
+
+        self.start(lambda _: None, step)
+
     def cancel(self) -> None:
         """Nothing more is delivered, and the work stops when it next reports progress."""
         if self._stop is not None:

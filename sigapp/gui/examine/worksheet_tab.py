@@ -1,11 +1,14 @@
 """The worksheet: the questions before comparing, then each feature."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QToolButton, QWidget
 
 from sigapp.gui.examine.marking_tab import MarkingTab
+from sigapp.gui.jobs import Job
 from sigapp.gui.theme import set_icon
 from sigapp.gui.widgets import basic
 from sigapp.gui.widgets.basic import label, named
@@ -22,9 +25,16 @@ class WorksheetTab(MarkingTab):
         grid.setContentsMargins(0, 0, 6, 0)
         grid.setVerticalSpacing(3)
         grid.setColumnStretch(2, 1)
+        grid.setAlignment(Qt.AlignmentFlag.AlignTop)
+        area = basic.scrolling(basic.holder(grid))
+        Job(self).pace(self._rows(grid), self.present)
+        return area
+
+    def _rows(self, grid: QGridLayout) -> Iterator[None]:
         for heading, steps in (("Before comparing", PRELIMINARIES), ("Comparison", FEATURES)):
             grid.addWidget(label(heading, "heading"), grid.rowCount(), 0, 1, 4)
             for key, step in steps.items():
+                yield
                 answer = self.answers[key] = named(basic.chooser(), step.title)
                 answer.setMinimumContentsLength(13)
                 for one in ("", *step.answers):
@@ -40,8 +50,6 @@ class WorksheetTab(MarkingTab):
                 line = grid.rowCount()
                 for place, part in enumerate(parts):
                     grid.addWidget(part, line, place)
-        grid.setRowStretch(grid.rowCount(), 1)
-        return basic.scrolling(basic.holder(grid))
 
     def present(self) -> None:
         sheet = self.notebook.sheet

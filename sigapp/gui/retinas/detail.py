@@ -57,6 +57,9 @@ class RetinaDetail(QWidget):
         """A plot at each step, as making them all at once would stall the window."""
 
         def add[Part: QWidget](line: int, part: Part) -> Part:
+            policy = part.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)
+            part.setSizePolicy(policy)
             self._rows[line].addWidget(part, 1)
             return part
 

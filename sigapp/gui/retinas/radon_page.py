@@ -29,6 +29,7 @@ from sigapp.gui.widgets.basic import (
     stack,
 )
 from sigapp.gui.widgets.feedback import EmptyState
+from sigapp.gui.widgets.plot import Plot
 from sigapp.gui.workspace import Workspace
 from sigapp.progress import Progress
 
@@ -88,16 +89,12 @@ class RadonPage(Workspace):
         self.votes.chosen.connect(self.choose)
         self.detail.reference.activated.connect(self._draw)
         self._known: list[Zoning] = []
-        self._building: Iterator[None] | None = self.detail.building()
-        self._pacing = Job(self)
+        self._building, self._showing = True, Job(self)
         self._note_work(busy=True)
-        self._build_on()
+        Job(self).pace(self.detail.building(), self._built)
 
-    def _build_on(self) -> None:
-        if self._building and next(self._building, True) is None:
-            self._pacing.start(lambda _: None, lambda _: self._build_on())
-            return
-        self._building = None
+    def _built(self) -> None:
+        self._building = False
         self.session.subject_changed.connect(self._start_over)
         theme.changed.connect(self._draw)
         self._start_over()
@@ -136,6 +133,7 @@ class RadonPage(Workspace):
         """Nothing of the last signature may stay, even while this workspace is hidden."""
         self._pause.stop()
         self._examining.cancel()
+        self._showing.cancel()
         self._previewing.cancel()
         self.enrolled = self.evidence = None
         self.controls.reset()
@@ -168,8 +166,19 @@ class RadonPage(Workspace):
         self.after.show_ink(evidence.zoning.trace.points, settings.pen_width)
         way = "right" if evidence.rotation > 0 else "left"
         self._turn.setText(f"Turned {abs(evidence.rotation):.1f}° {way}")
-        self._pages.setCurrentWidget(self._content)
+        self._showing.pace(self._appearing(evidence), lambda: None)
+
+    def _appearing(self, evidence: RadonEvidence) -> Iterator[None]:
+        """Filling, laying out and painting every plot in one go would stall the window."""
+        plots = self.detail.findChildren(Plot)
+        for plot in plots:
+            plot.hide()
         self._present(evidence)
+        yield
+        self._pages.setCurrentWidget(self._content)
+        for plot in plots:
+            yield
+            plot.show()
         for view in (self.zoning, self.before, self.after):
             view.fit()
 
