@@ -25,6 +25,12 @@ def read_options(parser: argparse.ArgumentParser, default_steps: int) -> argpars
     return parser.parse_args()
 
 
+def half_precision(wanted: bool = True) -> torch.autocast:
+    """Twice as fast on processors that have it, and far slower on the others."""
+    is_fast = torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return torch.autocast("cpu", torch.bfloat16, enabled=wanted and is_fast)
+
+
 def layer(inputs: int, outputs: int, side: int = 3, stride: int = 1, dilation: int = 1):
     convolution = nn.Conv2d(
         inputs, outputs, side, stride, side // 2 * dilation, dilation, bias=False

@@ -30,6 +30,7 @@ _SCRIPTS = {
     "Bengali": (0x995, 0x9A8),
     "CJK": (0x4E00, 0x6FFF),
     "NaskhArabic": (0x627, 0x63A),
+    "Symbols2": (0x2720, 0x2748),
 }
 _CAPTIONS = (
     "Signature",
@@ -58,7 +59,7 @@ def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
 
 
 def typeset_lines(fonts: Path, rng: np.random.Generator, count: int = 900) -> list[np.ndarray]:
-    """Lines of print as sprites, in many faces and five scripts."""
+    """Lines of print as sprites, in many faces, five scripts and dingbats."""
     files = sorted(path for path in fonts.rglob("*") if path.suffix in (".ttf", ".otf", ".ttc"))
     latin = [path for path in files if path.name.startswith(_LATIN) and "Math" not in path.name]
     lines = []

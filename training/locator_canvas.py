@@ -38,6 +38,9 @@ class Canvas:
                 self.boxes.append(box)
         return box
 
+    def overlay(self, layer: np.ndarray, strength: float) -> None:
+        self.put(layer, (self.width / 2, self.height / 2), strength)
+
     def write(self, line: np.ndarray, start, size: float, strength: float = 1) -> None:
         """Print a line in type of `size` pixels, from the middle of its left end."""
         scale = size / TYPE_SIZE
@@ -103,4 +106,7 @@ class Canvas:
             light = rng.integers(rng.integers(110, 240), 250, (3, 3), np.uint8)
             grey = cv2.multiply(grey, cv2.resize(light, grey.shape[::-1]), scale=1 / 255)
             grey = cv2.add(grey, rng.integers(0, rng.integers(2, 10), grey.shape, np.uint8))
+        if rng.random() < 0.3:
+            quality = cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(40, 95))
+            grey = cv2.imdecode(cv2.imencode(".jpg", grey, quality)[1], cv2.IMREAD_GRAYSCALE)
         return grey

@@ -10,7 +10,7 @@ from torch.nn import functional
 from sigapp.assets import resource
 from sigapp.imaging.locating.darkness import darkness, resized
 from sigapp.imaging.locating.detector import CELL, REACH
-from training.convolutional import export, fit, layer, read_options
+from training.convolutional import export, fit, half_precision, layer, read_options
 from training.locator_canvas import Canvas
 from training.locator_data import HELD_OUT_NETWORK, THIRDS
 from training.locator_scenes import PAGE_SCALE, Scenes, scenes_from
@@ -70,7 +70,7 @@ def losses(net: PageNet, scenes: Scenes) -> torch.Tensor:
     images = torch.from_numpy(np.stack([darkness(canvas.photographed()) for canvas in canvases]))
     wanted = torch.from_numpy(np.stack([targets(canvas) for canvas in canvases]))
     centre, weight, ink, known = wanted[:, :4].unbind(1)
-    with torch.autocast("cpu", torch.bfloat16):
+    with half_precision():
         output = net((images[:, None] / 255).contiguous(memory_format=torch.channels_last)).float()
 
     entropy = functional.binary_cross_entropy_with_logits
@@ -125,7 +125,7 @@ def main() -> None:
         action="store_true",
         help="leave out a third of the letters and cheques, for the benchmark",
     )
-    options = read_options(parser, default_steps=22_000)
+    options = read_options(parser, default_steps=36_000)
     thirds = THIRDS - {3} if options.held_out else THIRDS
     net = train(scenes_from(options.data, options.fonts, thirds), options.steps)
     path = HELD_OUT_NETWORK if options.held_out else resource("locator-page.onnx")

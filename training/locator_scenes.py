@@ -1,7 +1,6 @@
 """Parts of pages for the locator to learn from: real ones, re-signed ones and invented ones."""
 
 from collections.abc import Collection
-from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -12,7 +11,10 @@ from training.drawing import TYPE_SIZE, log_uniform, pick, turned, typeset_lines
 from training.locator_canvas import Canvas
 from training.locator_data import Material, Sheet, load_material
 from training.locator_handwriting import FITTING_HANDS, SIZE, Scribe
-from training.marks import Place, some_marks
+from training.marks.kinds import some_marks
+from training.marks.ornaments import emblems, pattern, picture
+from training.marks.place import Place
+from training.marks.wear import halftone
 
 PAGE_SCALE = 0.75  # from a stored page to the size at which the locator sees it
 
@@ -21,27 +23,27 @@ class Scenes:
     def __init__(
         self, material: Material, lines: list[np.ndarray], scribe: Scribe, rng: np.random.Generator
     ) -> None:
-        self.material, self.lines, self.rng, self._scribe = material, lines, rng, scribe
+        self.material, self.lines, self.rng = material, lines, rng
+        self.names = [scribe.name() for _ in range(400)]
         self.dates = [scribe.date() for _ in range(900)]
         kinds = (scribe.amount, scribe.remark, scribe.line, scribe.note, scribe.note)
         self.jottings = self.dates[::2] + [kind() for _ in range(350) for kind in kinds]
         self.signed_letters = [sheet for sheet in material.letters if len(sheet.boxes)]
         self.mistakes: list[tuple[Sheet, np.ndarray]] = []  # boxes taken for a signature
 
-    @cached_property
-    def names(self) -> list[np.ndarray]:
-        return [self._scribe.name() for _ in range(400)]
-
     def any_scene(self, width: int, height: int) -> Canvas:
         kinds = {
-            self.signed_letter: 0.21, self.letter_marks: 0.21, self.resigned_letter: 0.07,
+            self.signed_letter: 0.19, self.letter_marks: 0.19, self.resigned_letter: 0.06,
             self.real_sheet: 0.04, self.real_cheque: 0.05, self.written_cheque: 0.1,
-            self.form: 0.15, self.specimens: 0.08, self.faint_on_a_page: 0.09,
+            self.form: 0.14, self.card: 0.08, self.specimens: 0.09, self.faint_on_a_page: 0.06,
         }  # fmt: skip
         canvas = Canvas(width, height, self.rng)
         list(kinds)[self.rng.choice(len(kinds), p=list(kinds.values()))](canvas)
         if self.rng.random() < 0.35:
             self.scribble_on(canvas)
+        if self.rng.random() < 0.15:  # security printing
+            layer = pick(self.rng, (pattern, emblems, halftone))(self._place(canvas, (200, 80)))
+            canvas.overlay(layer, log_uniform(self.rng, 0.04, 0.25))
         return canvas
 
     def writer(self) -> list[np.ndarray]:
@@ -57,6 +59,8 @@ class Scenes:
             sprite = sprite.take(np.sort(np.append(np.arange(sprite.shape[1]), wider)), axis=1)
         if rng.random() < 0.3:
             sprite = cv2.dilate(sprite, np.ones((rng.integers(2, 4),) * 2, np.uint8))
+        if rng.random() < 0.2:
+            sprite = np.ascontiguousarray(sprite[:, ::-1])
         height, width = sprite.shape * np.array([rng.lognormal(0, 0.12), 1])
         scale = min(length / max(height, width), tallest / height)
         sprite = resized(sprite, width * scale, height * scale)
@@ -251,10 +255,21 @@ class Scenes:
             sprite = turned(sprite, pick(rng, (90, 180, 270, *rng.uniform(-50, 50, 3))))
         if rng.random() < 0.8:
             self.sign_on_form(canvas, sprite, centre, size)
-        extent = np.maximum(sprite.shape[::-1], 30.0)
-        place = Place((canvas.height, canvas.width), centre, extent, self.lines, rng)
+        place = self._place(canvas, sprite.shape[::-1], centre)
         for layer, strength in some_marks(place, pick(rng, (0, 1, 1, 2, 3))):
-            canvas.put(layer, (canvas.width / 2, canvas.height / 2), strength)
+            canvas.overlay(layer, strength)
+
+    def card(self, canvas: Canvas) -> None:
+        """A portrait or a logo, with print, and often a signature beside it."""
+        rng, centre = self.rng, canvas.anywhere()
+        self.printed_matter(canvas, log_uniform(rng, 10, 30))
+        sprite = self.signature(log_uniform(rng, 80, 260), tallest=170)
+        if rng.random() < 0.3:
+            sprite = turned(sprite, rng.normal(0, 30))
+        if rng.random() < 0.6:
+            centre = self._central(canvas)
+            canvas.put(sprite, centre, self.pen(), signature=True)
+        canvas.overlay(picture(self._place(canvas, sprite.shape[::-1], centre)), 1)
 
     def specimens(self, canvas: Canvas) -> None:
         """Rows and columns of signatures, mostly by one writer, with or without a grid."""
@@ -280,6 +295,10 @@ class Scenes:
             if rng.random() < 0.85:
                 at = centre + gap * rng.uniform(-0.15, 0.15, 2)
                 canvas.put(pick(rng, sprites), at, pen * rng.uniform(0.7, 1), signature=True)
+
+    def _place(self, canvas: Canvas, size, centre: np.ndarray | None = None) -> Place:
+        centre = self._central(canvas) if centre is None else centre
+        return Place(canvas.grey.shape, centre, np.maximum(size, 30.0), self.lines, self.rng)
 
     def _central(self, canvas: Canvas) -> np.ndarray:
         return self.rng.uniform(0.3, 0.7, 2) * (canvas.width, canvas.height)

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional as fn
 
 from sigapp.assets import resource
-from training.convolutional import export, fit, layer, read_options
+from training.convolutional import export, fit, half_precision, layer, read_options
 from training.locator_scenes import scenes_from
 from training.separator_scenes import lesson, real_scans
 
@@ -53,7 +53,7 @@ class Separator(nn.Module):
 
 def losses(net: Separator, batch: Tensor) -> Tensor:
     view = batch[:, :4].float().contiguous(memory_format=torch.channels_last)
-    with torch.autocast("cpu", torch.bfloat16):
+    with half_precision():
         odds = net(view)
     odds, own, foreign = odds.float().contiguous(), batch[:, 4], batch[:, 5]
     is_own, is_marked = own > 24, (batch[:, 0].float() / 110).clamp(max=1).square()
@@ -68,7 +68,7 @@ def losses(net: Separator, batch: Tensor) -> Tensor:
 
 
 def main() -> None:
-    options = read_options(argparse.ArgumentParser(description=__doc__), 32_000)
+    options = read_options(argparse.ArgumentParser(description=__doc__), 40_000)
     scenes, net = scenes_from(options.data, options.fonts, {1, 2}), Separator()
     rng, scans, batches = scenes.rng, real_scans(options.data), []
 

@@ -7,13 +7,15 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from sigapp.imaging.lifting.view import view_of
-from training.drawing import clouds, log_uniform, pasted, pick, scaled, times, turned
+from sigapp.imaging.lifting.view import view_of, with_margin
+from training.drawing import clouds, log_uniform, pasted, pick, scaled, times, turned, warped
 from training.locator_data import corpus_writers, ink_bounds, read_grey
 from training.locator_scenes import Scenes
-from training.marks import Place, some_marks, stroked
+from training.marks.kinds import some_marks
+from training.marks.place import RING, Place, stroked
 
 FINER = 2  # scenes are drawn and scanned this much finer than the separator sees them
+_MARGIN = 16  # as the product gives a close crop
 _SCANS, _SCAN_SIDE = 450, 560  # of each corpus; pixels
 
 
@@ -51,12 +53,14 @@ def real_scans(data: Path) -> list[list[np.ndarray]]:
 
 def lesson(scenes: Scenes, scans: list[list[np.ndarray]], width: int, height: int) -> np.ndarray:
     """The four planes of the view, then the signature's ink and the foreign ink against it."""
+    margin = _MARGIN * (scenes.rng.random() < 0.15)
+    width, height = width - 2 * margin, height - 2 * margin
     pixels, own, foreign = scene(scenes, scans, FINER * width, FINER * height)
     pixels, own, foreign = (
         cv2.resize(each, (width, height), interpolation=cv2.INTER_AREA)
         for each in (pixels, own, foreign)
     )
-    return np.concatenate([view_of(pixels), [own, foreign]])
+    return with_margin(np.concatenate([view_of(pixels), [own, foreign]]), margin)
 
 
 def scene(
@@ -93,12 +97,18 @@ def _mark(
     rng = at.rng
     if rng.random() < 0.2:
         paper.ink(_real_page(scenes, at), _colour(rng, rng.random() < 0.8))
-    for layer, strength in some_marks(at, pick(rng, (0, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3))):
+    for layer, strength in some_marks(at, pick(rng, (0, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 3))):
         paper.ink(layer, strength * _colour(rng, is_grey or rng.random() < 0.4))
     if is_signed:
         for other, odds in ((_date, 0.14), (_neighbour, 0.07), (_note, 0.04)):
             if rng.random() < odds:
                 paper.ink(other(scenes, at), pen if rng.random() < 0.7 else _colour(rng, is_grey))
+        if rng.random() < 0.05:
+            paper.ink(_cross(at), pen if rng.random() < 0.5 else _colour(rng, is_grey))
+        other_pen = _colour(rng, False)
+        is_distinct = np.abs(other_pen / other_pen.sum() - pen / pen.sum()).max() > 0.17
+        if is_distinct and not is_grey and rng.random() < 0.25:
+            paper.ink(_scrawl(scenes, at), other_pen)
     if rng.random() < 0.06:
         paper.ink(_show_through(scenes, at), pen * rng.uniform(0.08, 0.28))
 
@@ -108,7 +118,7 @@ def _scan(scans: list[np.ndarray], width: int, height: int, rng: np.random.Gener
     if rng.random() < 0.45:
         some = (pick(rng, scans) for _ in range(4))
         scan = min(some, key=lambda each: abs(np.log(_aspect(each) * width / height)))
-        fitting = np.divide((width, height), scan.shape[1::-1]) * rng.uniform(0.93, 1)
+        fitting = np.divide((width, height), scan.shape[1::-1]) * min(rng.uniform(0.93, 1.05), 1)
         scale = np.minimum(fitting, 1.4 * fitting.min())
     else:
         scan = pick(rng, scans)
@@ -119,6 +129,8 @@ def _scan(scans: list[np.ndarray], width: int, height: int, rng: np.random.Gener
     scan = cv2.resize(scan, tuple(size), interpolation=cv2.INTER_AREA)
     if rng.random() < 0.25:
         scan = np.ascontiguousarray(scan[:, ::-1])
+    if rng.random() < 0.1:
+        scan = np.ascontiguousarray(scan[::-1])
     return np.ascontiguousarray(scan[..., rng.permutation(3)]) if rng.random() < 0.3 else scan
 
 
@@ -157,6 +169,8 @@ def _signature(scenes: Scenes, width: int, height: int) -> np.ndarray:
     sprite = scenes.signature(400) if rng.random() < 0.96 else scaled(pick(rng, scenes.names), 1.5)
     if rng.random() < 0.15:
         sprite = _underlined(sprite, rng)
+    if rng.random() < 0.3:  # or the few thousand signatures would be learnt by heart
+        sprite = turned(warped(np.pad(sprite, 20), rng, 7, 90, 0), 0)
     if rng.random() < 0.12:
         sprite = turned(sprite, pick(rng, (90, 180, 270, *rng.uniform(-50, 50, 3))))
     fill = pick(rng, (rng.uniform(0.85, 1), rng.uniform(0.6, 0.9), log_uniform(rng, 0.27, 0.8)))
@@ -208,6 +222,28 @@ def _note(scenes: Scenes, at: Place) -> np.ndarray:
     return pasted(sprite, (at.near()[0], at.centre[1] + pick(rng, (-away, away))), at.shape)
 
 
+def _cross(at: Place) -> np.ndarray:
+    """By which a clerk shows where to sign."""
+    rng, size = at.rng, at.length * at.rng.uniform(0.025, 0.06)
+    arms = np.array([[(-1, -1), (0, 0), (1, 1)], [(1, -1), (0, 0), (-1, 1)]])
+    spot = at.near(0.3) * (0, 1) + (at.centre[0] - at.size[0] / 2 - size * rng.uniform(1.8, 4), 0)
+    return stroked(at.blank(), spot + size * rng.normal(arms, 0.15), at.length / 160)
+
+
+def _scrawl(scenes: Scenes, at: Place) -> np.ndarray:
+    """Across the signature, in a plainly different pen: a ring, a tick, a slash or a date."""
+    rng, kind = at.rng, at.rng.random()
+    if kind < 0.3:
+        sprite = pick(rng, scenes.dates)
+        sprite = scaled(sprite, at.length * rng.uniform(0.25, 0.55) / sprite.shape[1])
+        return pasted(turned(sprite, rng.normal(0, 15)), at.near(), at.shape)
+    tick = np.array([(-1, -0.3), (-0.6, 0.5), (1, -1)])[int(rng.random() < 0.4) :]
+    curve = at.near() + at.length * rng.uniform(0.08, 0.4) * rng.normal(tick, 0.15)
+    if kind < 0.55:
+        curve = at.near(0.1) + RING[: rng.integers(80, 91)] * at.size * rng.uniform(0.5, 0.75, 2)
+    return warped(stroked(at.blank(), [curve], at.length * rng.uniform(0.003, 0.01)), rng, 4, 90, 0)
+
+
 def _show_through(scenes: Scenes, at: Place) -> np.ndarray:
     rng = at.rng
     sprite = pick(rng, (scenes.signature(at.length), pick(rng, scenes.jottings)))
@@ -250,6 +286,9 @@ def _captured(
             )
         tint = rng.uniform(0.75, 1, 1 if is_grey else 3) * np.ones(3)
         pixels = times(pixels, cv2.merge([cv2.convertScaleAbs(light, alpha=each) for each in tint]))
+    if rng.random() < 0.15:
+        grain = cv2.convertScaleAbs(clouds(rng, shape, 1.2, 0), alpha=rng.uniform(0.03, 0.2))
+        pixels = cv2.subtract(pixels, cv2.merge([grain] * 3))
     if rng.random() < 0.3:
         quality = cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(25, 90))
         pixels = cv2.imdecode(cv2.imencode(".jpg", pixels, quality)[1], cv2.IMREAD_COLOR)

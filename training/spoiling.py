@@ -8,7 +8,7 @@ import numpy as np
 from sigapp.imaging.region import Box
 from training.drawing import times
 from training.locator_data import ink_bounds
-from training.marks import Place
+from training.marks.place import Place
 
 
 def with_room(grey: np.ndarray, lines: list[np.ndarray], rng: np.random.Generator):

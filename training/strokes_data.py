@@ -16,7 +16,7 @@ from sigapp.imaging.lifting.lift import lift
 from sigapp.imaging.page import Page
 from training.drawing import pick, typeset_lines
 from training.locator_data import read_grey
-from training.marks import some_marks
+from training.marks.kinds import some_marks
 from training.spoiling import other_ink, other_pen, overlaid, with_room
 
 QUESTIONED, RETINAS = 3, 128  # genuine signatures in a lesson, and as many imitations

@@ -8,6 +8,7 @@ from torch.nn.functional import softplus
 from sigapp.engines.strokes import differences as d
 from sigapp.engines.strokes.matching import distance_columns, distance_rows, index_of, nearest
 from sigapp.engines.strokes.scoring import REFERENCE_SHARPNESS
+from training.convolutional import half_precision
 from training.strokes_data import QUESTIONED, RETINAS, Lesson
 
 _HIDDEN, _COMPONENTS, _WHITENING = 192, 256, 0.05
@@ -38,7 +39,7 @@ class Eye(nn.Module):
         self.basis = None
 
     def forward(self, views: Tensor) -> Tensor:
-        with torch.autocast("cpu", torch.bfloat16, enabled=self.training):
+        with half_precision(self.training):
             if self.basis is None:
                 first = self.first(views)
             else:

@@ -18,53 +18,57 @@ from sigapp.evaluation.corpus import Kind, read_corpora
 from sigapp.evaluation.protocol import cases_of
 from sigapp.imaging.reading import read_signature
 from tests.benchmarks.unseen import enroll_unseen
-from training import marks
 from training.calibrations import case_of
 from training.corpora import link_corpora
-from training.drawing import clouds, pasted, scaled, times, typeset_lines
+from training.drawing import clouds, pasted, pick, scaled, times, typeset_lines
 from training.locator_data import is_held_out, read_grey
 from training.locator_handwriting import HELD_OUT_HANDS, Scribe
+from training.marks.kinds import some_marks
+from training.marks.lettering import stamp
+from training.marks.place import RING, stroked
+from training.marks.ruling import rules
 from training.spoiling import cutting_box, overlaid, with_room
 
 FONTS = Path("/usr/share/fonts")
-TURN = np.linspace(0, 2 * np.pi, 61)
 
 
-def honeycomb(at):
-    side = at.length * at.rng.uniform(0.08, 0.2)
-    cell = side * np.column_stack([np.cos(TURN[::10]), np.sin(TURN[::10])])
-    centres = [(1.5 * x, 3**0.5 * (y + x % 2 / 2)) for x, y in np.ndindex(18, 16)]
-    return marks.stroked(at.blank(), [cell + side * np.array(c) for c in centres], at.length / 300)
+def contours(at):
+    """As on a map."""
+    heights = clouds(at.rng, at.shape, at.length / 2, 0) // 40
+    return 255 * (cv2.morphologyEx(heights, cv2.MORPH_GRADIENT, np.ones((2, 2))) > 0).view(np.uint8)
 
 
-def coil(at):
-    """A spiral binding, or a chain of loops as a border."""
-    angle, radius = np.linspace(0, 120, 1500), at.length * at.rng.uniform(0.03, 0.06)
-    curve = radius * np.column_stack([np.cos(angle) + angle / 3.5, np.sin(angle)])
-    return marks.stroked(at.blank(), [curve + np.array([0, at.near(0.7)[1]])], at.weight())
+def stave(at):
+    gap, (x, y) = at.length / 30, at.near(0.7)
+    lines = [[(0, y + row * gap), (at.shape[1], y + row * gap)] for row in range(5)]
+    layer = stroked(at.blank(), lines, at.length / 400)
+    for step in range(-4, 5):
+        head = x + 5 * step * gap, y + gap * at.rng.integers(9) / 2
+        cv2.ellipse(layer, (head, (1.4 * gap, gap), -20), 255, -1, cv2.LINE_AA)
+        stroked(layer, [np.add(head, gap * np.array([(0.65, 0), (0.65, -3.5)]))], at.length / 300)
+    return layer
 
 
-def star_seal(at):
-    radii = at.length * at.rng.uniform(0.2, 0.4) * (1 + 0.15 * (-1) ** np.arange(61))
-    rim = radii[:, None] * np.column_stack([np.cos(TURN), np.sin(TURN)])
-    return marks.stroked(at.blank(), [rim + at.near()], at.weight())
+def maze(at):
+    side = at.length * at.rng.uniform(0.06, 0.12)
+    walls = [[spot, spot + pick(at.rng, np.eye(2))] for spot in np.ndindex(28, 28)]
+    return stroked(at.blank(), side * np.array(walls), at.length / 300)
 
 
 def sunburst(at):
-    centre, rays = at.near(1), np.column_stack([np.cos(TURN[::3]), np.sin(TURN[::3])])
-    return marks.stroked(at.blank(), [[centre, centre + 2 * at.length * ray] for ray in rays], 1)
+    centre = at.near(1)
+    return stroked(at.blank(), [[centre, centre + 2 * at.length * ray] for ray in RING[::4]], 1)
 
 
-def arrow(at):
-    """As on a sticker that says where to sign."""
-    shape = np.array(
-        [(0, 0), (-1, 1), (-1, 0.4), (-3, 0.4), (-3, -0.4), (-1, -0.4), (-1, -1), (0, 0)]
-    )
-    tip = at.centre - (0.42 * at.size[0], 0)
-    return marks.stroked(at.blank(), [tip + shape * at.length * 0.07], at.weight())
+def cube(at):
+    """A wire-frame drawing, as on a plan."""
+    corners = np.array(list(np.ndindex(2, 2, 2)))
+    flat = at.near() + (corners - 0.5) @ at.rng.normal(0, 0.25 * at.length, (3, 2))
+    edges = np.argwhere(np.abs(corners[:, None] - corners).sum(2) == 1)
+    return stroked(at.blank(), flat[edges], at.weight())
 
 
-NEVER_TRAINED_ON = (honeycomb, coil, star_seal, sunburst, arrow)
+NEVER_TRAINED_ON = (contours, stave, maze, sunburst, cube)
 
 
 def dated(white, at, scribe):
@@ -80,8 +84,8 @@ def dated(white, at, scribe):
 
 def on_ruled_pad(white, at, seed):
     """One pad for all of a writer's signatures, photographed."""
-    rules = marks.rules(replace(at, rng=np.random.default_rng(seed)))
-    photo = times(overlaid(white, [(rules, 0.5)]), clouds(at.rng, white.shape, 400, 0.6))
+    pad = rules(replace(at, rng=np.random.default_rng(seed)))
+    photo = times(overlaid(white, [(pad, 0.5)]), clouds(at.rng, white.shape, 400, 0.6))
     return cv2.imdecode(cv2.imencode(".jpg", photo, (cv2.IMWRITE_JPEG_QUALITY, 75))[1], 0)
 
 
@@ -127,15 +131,12 @@ def trials(corpus, person, each, lines, scribe):
             continue
         box = cutting_box(at)
         for name, image, inside in (
-            *[
-                ("kinds trained on", overlaid(white, marks.some_marks(at, 1)), None)
-                for _ in range(3)
-            ],
+            *[("kinds trained on", overlaid(white, some_marks(at, 1)), None) for _ in range(3)],
             *[
                 ("kinds never trained on", overlaid(white, [(draw(at), rng.uniform(0.4, 1))]), None)
                 for draw in rng.choice(NEVER_TRAINED_ON, 2, replace=False)
             ],
-            ("a black stamp", overlaid(white, [(marks.stamp(at), 0.95)]), None),
+            ("a black stamp", overlaid(white, [(stamp(at), 0.95)]), None),
             (f"cut by the box, {kind}", white, box),
             (f"cut by the edge, {kind}", np.ascontiguousarray(white[box.slices]), None),
         ):

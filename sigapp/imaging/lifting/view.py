@@ -12,6 +12,14 @@ _HUE_GAIN = 220 / (np.arange(256, dtype=np.float32) + 30)
 _OPPONENTS = np.array([[0.3, 0.59, 0.11, 0], [0.7, -0.7, 0, 128], [-0.35, -0.35, 0.7, 128]])
 
 
+def with_margin(planes: Pixels, width: int) -> Pixels:
+    """A view, or one with more planes after its four, on bare paper."""
+    framed = np.pad(planes, ((0, 0), (width, width), (width, width)))
+    framed[1:3] = 128
+    framed[:, width : width + planes.shape[1], width : width + planes.shape[2]] = planes
+    return framed
+
+
 def view_of(pixels: Pixels) -> Pixels:
     """Four planes: darkness against the paper nearby, two of its hue, and that paper's shade."""
     if pixels.ndim == 2:
