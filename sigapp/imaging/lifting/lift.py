@@ -1,7 +1,7 @@
 """Lifts the ink of one signature off a page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, cast
 
 import cv2
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sigapp.arrays import Bools, Floats, Pixels
 from sigapp.errors import InputError
 from sigapp.imaging.ink import Ink
+from sigapp.imaging.lifting.drop_out import dropped_out
 from sigapp.imaging.lifting.edits import brushed
 from sigapp.imaging.lifting.faults import is_cut_by_box, is_cut_by_edge, why_no_signature
 from sigapp.imaging.lifting.filters import local_maximum, quantiles, widened
@@ -71,8 +72,15 @@ def lift(page: Page, box: Box | None = None, edits: Sequence[Edit] = ()) -> Ink:
 def _lift(window: Window, edits: Sequence[Edit], name: str) -> _Lifted:
     paper = remove_paper(window)
     chances, cleaning = separate(paper.positive), [*window.steps, *paper.steps]
+    as_scanned = paper.dark
+    if (filtered := dropped_out(paper.positive, paper.dark, chances)) is not None:
+        paper = remove_paper(replace(window, pixels=filtered))
+        first, chances = chances.own, separate(paper.positive)
+        # A trace of that ink may remain, but paler than the strokes that come back.
+        (pen,) = quantiles(paper.dark[(first > _SURE) & (paper.dark > _INKED)], 0.5)
+        np.minimum(first, chances.own, out=chances.own, where=paper.dark < 0.8 * pen)
     sharpen(chances.own, paper.positive, paper.dark)
-    _spare_a_clean_scan(chances, paper.dark)
+    _spare_a_clean_scan(chances, as_scanned)
     if edits:
         erased, restored = brushed(edits, window)
         chances.own[erased], chances.own[restored], chances.foreign[restored] = 0, 255, 0
@@ -96,7 +104,7 @@ def _lift(window: Window, edits: Sequence[Edit], name: str) -> _Lifted:
 
     inked = max(min(strokes.level / 2, 60), 2 * grain)
     before, after = (
-        np.count_nonzero(each[window.inside.slices][::2] > inked) for each in (paper.dark, dark)
+        np.count_nonzero(each[window.inside.slices][::2] > inked) for each in (as_scanned, dark)
     )
     if before - after > _WORTH_TELLING * before:
         cleaning.append(note(Code.SEPARATED, share=1 - after / before))

@@ -7,14 +7,13 @@ import cv2
 import numpy as np
 
 from sigapp.arrays import Pixels
-from sigapp.imaging.lifting.view import view_of
+from sigapp.imaging.lifting.view import view_of, with_margin
 from sigapp.imaging.region import Box
 from sigapp.networks import probability, shipped
 
 _VIEW_AREA, _LONGEST_VIEW, _MOST_ZOOM = 36_000, 352, 2.0  # pixels
 _STRIDE = 32  # of the network's coarsest level
 _INKED = 70  # in the view's first plane
-_PAPER = np.array([0, 128, 128, 0], np.float32)[:, None, None]
 _EDGE, _MOST_TOUCHES = 5, 4  # pixels of the view; places along it
 _WORTH_A_CLOSER_LOOK = 1.6  # times as large
 _MARGIN = 0.16  # of the signature's length, round a closer look
@@ -32,7 +31,7 @@ def separate(pixels: Pixels) -> Separation:
     whole = Box(0, 0, *pixels.shape[1::-1])
     chances, found = _look(pixels)
     if found:
-        around = found.grown(round(_MARGIN * max(found[2:]))).within(whole)
+        around = found.grown(math.ceil(_MARGIN * max(found[2:])) + 1).within(whole)
         if _zoom(around) > _WORTH_A_CLOSER_LOOK * _zoom(whole):
             own, foreign = np.zeros((2, whole.height, whole.width), np.uint8)
             closer, _ = _look(pixels[around.slices])
@@ -54,8 +53,7 @@ def _look(pixels: Pixels) -> tuple[Pixels, Box | None]:
     view = view_of(_resized(pixels, size))
     margin = _STRIDE // 2 * _is_cropped_close(view[0])
     inside = np.s_[:, margin : margin + size[1], margin : margin + size[0]]
-    framed = np.full((1, 4, size[1] + 2 * margin, size[0] + 2 * margin), _PAPER)
-    framed[0][inside] = view
+    framed = with_margin(view, margin)[None]
     chances = (255 * probability(shipped("separator")(view=framed)[0][inside])).astype(np.uint8)
     likely = (chances[0] > 100) & (view[0] > min(_INKED, view[0].max() // 2))
     if not likely.any():
@@ -68,9 +66,9 @@ def _is_cropped_close(dark: Pixels) -> bool:
     """Then it needs a margin, or a long stroke that ends at the edge passes for a rule."""
     edges = dark[:_EDGE].T, dark[-_EDGE:].T, dark[:, :_EDGE], dark[:, -_EDGE:]
     touched = (edge.max(axis=1) > _INKED for edge in edges)
-    return all(
-        1 <= np.sum(np.diff(each, prepend=False) & each) <= _MOST_TOUCHES for each in touched
-    )
+    counts = np.array([np.sum(np.diff(each, prepend=False) & each) for each in touched])
+    is_ruled = counts.reshape(2, 2).min(axis=1).max() > 1  # lines come in and go out again
+    return bool(counts.min() >= 1 and counts.max() <= _MOST_TOUCHES and not is_ruled)
 
 
 def _resized(pixels: Pixels, size: list[int]) -> Pixels:

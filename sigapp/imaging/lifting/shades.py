@@ -4,12 +4,15 @@ The separator sees a reduced view, so it leaves a stub of each rule at every cro
 is sure, it shows what the pen and the foreign ink look like here, whichever colours they are.
 """
 
+import cv2
 import numpy as np
 
 from sigapp.arrays import Floats, Ints, Pixels
+from sigapp.imaging.lifting.filters import local_maximum
 
 _INKED, _SHOWS_HUE = 20, 60  # of 255
-_SURELY_OWN, _SURELY_FOREIGN = 245, 6
+_SURELY_OWN, _BRIDGED, _LIKELY, _POSSIBLE, _SURELY_FOREIGN = 245, 200, 128, 50, 6
+_CROSSING = 0.012  # of the image's length
 _FEWEST = 0.05  # foreign pixels for each of the signature's, to learn a shade from
 _RARE, _MOST = 0.002, 4.0  # a share of the pixels; log odds
 _HUE_WEIGHT = 3.0
@@ -34,11 +37,19 @@ def sharpen(own: Pixels, pixels: Pixels, dark: Pixels) -> None:
         )
         return np.asarray(np.log((ours + _RARE) / (theirs + _RARE)).clip(-_MOST, _MOST)[kinds])
 
-    darkness, hues = dark.ravel()[inked].astype(np.int64), _hues(pixels, inked)
+    # The darkest nearby, or the soft edge of black print would pass for a grey pen.
+    darkness, hues = local_maximum(dark, 1).ravel()[inked].astype(np.int64), _hues(pixels, inked)
     odds = _LOG_ODDS[chances] + evidence(hues * _DARKNESSES + darkness * _DARKNESSES // 256)
     # A pen's darkness varies along its strokes, but its hue does not, so hue can overrule.
     odds += np.minimum(_HUE_WEIGHT * evidence(hues), _MOST / 2) * (darkness > _SHOWS_HUE)
+    may_be_own = own > _POSSIBLE
     own.ravel()[inked] = 255.9 / (1 + np.exp(-odds)) * (chances > 1)
+    # A crossing has the foreign ink's shade too. Unlike a stub, it lies between two strokes' ends.
+    side = 2 * max(round(_CROSSING * max(own.shape)), 2) + 1
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side))
+    kept = (own > _LIKELY) & (dark > _INKED)
+    between = cv2.morphologyEx(kept.view(np.uint8), cv2.MORPH_CLOSE, disc) > 0
+    np.maximum(own, _BRIDGED, out=own, where=between & may_be_own)
 
 
 def _hues(pixels: Pixels, inked: Ints) -> Ints:

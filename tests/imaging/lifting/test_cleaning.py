@@ -33,6 +33,12 @@ def dotted_line(pen):
         pen.rectangle((x, 230, x + 2, 232), BLACK)
 
 
+def two_rules_and_a_margin(pen):
+    """They touch each edge of the scan, as the strokes of a close crop do."""
+    for ends in ((0, 150, 800, 130), (0, 260, 800, 240), (90, 0, 100, 400)):
+        pen.line(ends, "#555", 2)
+
+
 def form(pen):
     pen.rectangle((30, 30, 770, 370), outline=BLACK, width=3)
     pen.line((70, 235, 730, 235), BLACK, 2)
@@ -69,6 +75,7 @@ FOREIGN = {
     "pale rule": lambda pen: pen.line((100, 240, 720, 240), "#999", 2),
     "dotted rule": dotted_line,
     "lined paper": lined_paper,
+    "two rules and a margin": two_rules_and_a_margin,
     "form": form,
     "fold": fold,
     "specks": specks,
@@ -86,9 +93,8 @@ def assert_only_the_signature(ink, tolerance):
 
 @pytest.mark.parametrize("kind", FOREIGN)
 def test_foreign_marks_go(kind):
-    assert_only_the_signature(
-        lifted(overprinted(signature(), FOREIGN[kind])), 0.07
-    )  # a black rule leaves stubs
+    # A black rule leaves stubs.
+    assert_only_the_signature(lifted(overprinted(signature(), FOREIGN[kind])), 0.07)
 
 
 def test_the_step_is_told_and_a_clean_scan_has_none():
@@ -111,6 +117,24 @@ def test_any_pen_survives_grey_rules(colour):
 def test_a_blue_pen_is_told_from_black_or_red_even_in_a_jpeg(draw):
     data = saved(overprinted(signature(colour=BLUE), draw), "JPEG", quality=85)
     assert_only_the_signature(lifted(Image.open(io.BytesIO(data))), 0.1)
+
+
+@pytest.mark.parametrize("colour", [RED, BLUE, (30, 130, 60)])
+def test_a_pale_pen_comes_back_whole_from_under_a_coloured_stamp(colour):
+    def bold_stamp(pen):
+        pen.rectangle((200, 120, 640, 270), outline=colour, width=10)
+        pen.text((420, 195), "RECEIVED", colour, font(80), "mm", stroke_width=2)
+
+    ink = lifted(overprinted(signature(colour=(130, 130, 130)), bold_stamp))
+    assert_only_the_signature(ink, 0.02)
+
+
+def test_a_stroke_stays_joined_where_it_passes_under_a_darker_line():
+    def rule(pen):
+        pen.line((0, 200, 800, 200), "black", 6)
+
+    ink = lifted(overprinted(signature(colour=(130, 130, 130)), rule))
+    assert missing_and_extra(on_page(ink))[0] < 0.01
 
 
 def test_a_coloured_stamp_that_lies_clear_weakens_nothing():
