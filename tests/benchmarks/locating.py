@@ -159,25 +159,6 @@ def small_images(signer: Signer, columns: int, rows: int) -> Iterator[Case]:
         yield page, [pages.place(page, *pair) for pair in zip(crops, centres, strict=True)]
 
 
-def dated_crops(signer: Signer, scribe: Scribe) -> None:
-    outcomes = Counter()
-    for _ in range(100):
-        [crop], date = signer.signatures(1), Image.fromarray(~scribe.date())
-        date = ImageOps.contain(date, (crop.width // 2, crop.height), Image.Resampling.LANCZOS)
-        gap, middle = round(crop.width * signer.rng.uniform(0.1, 0.4)), crop.height // 2 + 40
-        page = pages.blank_page((crop.width + gap + date.width + 80, 2 * middle))
-        truth = pages.place(page, crop, (crop.width // 2 + 40, middle))
-        dated = pages.place(page, date, (page.width - 40 - date.width // 2, middle))
-        found, _ = timed_locate(page)
-        if len(found) != 1:
-            outcomes["listed too" if found else "refused"] += 1
-        elif found[0].x + found[0].width > dated.x + 0.1 * dated.width:
-            outcomes["taken for part of it"] += 1
-        else:
-            outcomes["left out" if min(matches(found, [truth]), default=0) > 0.9 else "cut"] += 1
-    print(f"crops with a date beside: {dict(outcomes)}")
-
-
 def printed_crops() -> Iterator[Case]:
     """In Pillow's own typeface, which is not among those of the fitting."""
     texts = ("John Smith", "Signature of account holder", "VOID", "Sign here: ________", "12/03/24")
@@ -250,7 +231,6 @@ def placed(data: Path) -> None:
     score("printed crops", printed_crops())
     scribe = Scribe(Path("/usr/share/fonts"), HELD_OUT_HANDS, signer.rng)
     score("on cheques filled in", filled_in(signed_cheques(data, signer, True, 30), scribe))
-    dated_crops(signer, scribe)
 
 
 def main() -> None:

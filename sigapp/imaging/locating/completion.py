@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from sigapp.arrays import Bools, Floats, Pixels
+from sigapp.imaging.lifting.filters import closed
 from sigapp.imaging.lifting.marks import Marks
 from sigapp.imaging.lifting.separator import separate
 from sigapp.imaging.locating.darkness import MARK, halved
@@ -13,7 +14,7 @@ from sigapp.imaging.region import Box
 _RULE_LENGTH = 61  # pixels
 _WORD_GAP = 0.22  # this and the next are shares of the signature's length
 _LONGEST_REACH = 0.6
-_LOOSE_END = 0.2
+_LOOSE_END, _LEAST_WRITING = 0.2, 0.4
 _DOT = 6  # pixels
 _LIKELY_INK = 0.3
 
@@ -42,16 +43,23 @@ def completed(boxes: Floats, dark: Pixels, ink_chance: Floats) -> Floats:
     return np.array(results)
 
 
-def with_loose_ends(box: Box, pixels: Pixels) -> Box:
-    """Grown over the signature's strokes that run out of it, as they do from under a stamp."""
+def with_loose_ends(box: Box, pixels: Pixels) -> Box | None:
+    """Grown over the signature's strokes that run out of it, as they do from under a stamp.
+
+    None if the separator sees no signature there.
+    """
     around = box.grown(round(_LOOSE_END * max(box[2:]))).within(Box(0, 0, *pixels.shape[1::-1]))
     own = halved(separate(pixels[around.slices]).own, 200)
-    marks, scale = Marks.of(own > 200, own), np.divide(around[2:], own.shape[::-1])
+    own = closed(own, 2)  # across the lines that a stroke passes under
+    marks, scale = Marks.of(own > 170, own), np.divide(around[2:], own.shape[::-1])
     if not len(marks):
-        return box
+        return None
     corners = np.reshape(box, (2, 2)).cumsum(axis=0).ravel().astype(float)
     bounds = marks.edges.T * np.tile(scale, 2) + np.tile(around[:2], 2)
-    return Box.between(_around(bounds[_inside(corners, bounds) > 0.3], corners).reshape(2, 2))
+    held = _inside(corners, bounds) > 0.3
+    if marks.extent[held].sum() * scale.max() < _LEAST_WRITING * max(box[2:]):
+        return None
+    return Box.between(_around(bounds[held], corners).reshape(2, 2))
 
 
 def _without_rules(marks: Bools, ink_chance: Floats) -> Bools:

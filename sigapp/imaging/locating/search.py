@@ -19,6 +19,7 @@ from sigapp.imaging.locating.selection import (
     is_mostly_print,
     joined,
     looked_at_again,
+    without_dates,
 )
 from sigapp.imaging.page import Page
 from sigapp.imaging.region import Box
@@ -47,12 +48,15 @@ def search(page: Page) -> list[tuple[Box, float]]:
         if width * height < _CROP_PIXELS or area(seen.corners) > _CROP_SHARE * width * height:
             return [(Box(0, 0, width, height), confidence)]
         finds = [Find(seen.corners, confidence)]
-    if not finds and width * height < _MARKED_CROP_PIXELS:
+    found = []
+    for find in finds:
+        box = _with_margin(find.corners, width, height)
+        if (whole := with_loose_ends(box, page.pixels)) or find.confidence > _SURE:
+            found.append(((whole or box).within(page.box), find.confidence))
+    if not found and width * height < _MARKED_CROP_PIXELS:
         chance = _chance_once_separated(page.pixels, pixel_height)
         return [(Box(0, 0, width, height), chance)] if chance > _CONFIDENT else []
-    boxes = (_with_margin(find.corners, width, height) for find in finds)
-    whole = (with_loose_ends(box, page.pixels).within(page.box) for box in boxes)
-    return [(box, find.confidence) for box, find in zip(whole, finds, strict=True)]
+    return found
 
 
 def _chance_once_separated(pixels: Pixels, pixel_height: float) -> float:
@@ -128,7 +132,8 @@ def _search_document(pixels: Pixels, pixel_height: float) -> list[Find]:
             boxes = completed(np.array([find.corners for find in finds]), dark, ink_chance)
             whole = [Find(b * to_page, f.confidence) for b, f in zip(boxes, finds, strict=True)]
             found = across_scales(confirmed(whole, pixels, pixel_height), found)
-    return sorted(joined(found, pixels, pixel_height), key=lambda find: -find.confidence)
+    found = without_dates(joined(found, pixels, pixel_height), pixels)
+    return sorted(found, key=lambda find: -find.confidence)
 
 
 def _views(pixels: Pixels, pixel_height: float) -> Iterator[Pixels]:

@@ -6,19 +6,21 @@ from itertools import combinations
 import numpy as np
 
 from sigapp.arrays import Floats, Pixels
+from sigapp.imaging.lifting.separator import separate
 from sigapp.imaging.locating.crop import chance_of_one_signature, overview_of
-from sigapp.imaging.locating.darkness import MARK, darkness, resized
+from sigapp.imaging.locating.darkness import MARK, darkness, halved, resized
 from sigapp.imaging.locating.detector import CELL, Find, area, detect, length, shared_area
 
 # The confidence that a find needs, by its place.
 _AMONG_SPECIMENS, _USUAL, _SURE = 0.25, 0.5, 0.82
 _IN_PRINT, _ALONE_AT_HEAD, _UNLIKELY_IN_PRINT = 0.62, 0.7, 0.985
-_WORTH_ANOTHER_LOOK = 0.5
+_WORTH_ANOTHER_LOOK = 0.45
 _SURROUNDINGS, _TOO_LONG_TO_ENLARGE = np.array([-110, -90, 110, 90]), 190  # pixels of a view
 _LETTERHEAD = 0.25  # of an upright page's height
 _FEWEST_SPECIMENS = 4
 _LEAST_WRITTEN = 0.4
 _BEYOND_DOUBT = 0.97
+_SURELY_INK, _DOUBTED = 215, 0.3  # of 255; a share of the ink
 _WORD_GAP = 0.5  # of the longer word
 
 
@@ -56,7 +58,8 @@ def believed(
         if at_head:  # a logo or a note, unless the page is signed nowhere else
             is_alone = all(each is find or each.confidence < _IN_PRINT for each in finds)
             return _ALONE_AT_HEAD if is_alone else _UNLIKELY_IN_PRINT
-        return _IN_PRINT
+        # A cheque is nearly always signed, and its pattern costs the signature confidence.
+        return _USUAL if width > height and finds[0].confidence <= _IN_PRINT else _IN_PRINT
 
     return [find for find in finds if find.confidence > needed(find)]
 
@@ -107,6 +110,24 @@ def joined(finds: list[Find], pixels: Pixels, pixel_height: float) -> list[Find]
                 rest = [find for find in finds if find not in (first, second)]
                 return joined([whole, *rest], pixels, pixel_height)
     return finds
+
+
+def without_dates(finds: list[Find], pixels: Pixels) -> list[Find]:
+    """Of two neighbours in a row, drop one that the separator takes for other writing."""
+    if len(finds) != 2 or not in_one_row(finds):
+        return finds
+    pair = np.array([find.corners for find in finds])
+    if pair[:, 0].max() - pair[:, 2].min() > max(map(length, pair)):
+        return finds
+    both = np.concatenate([pair[:, :2].min(axis=0), pair[:, 2:].max(axis=0)])
+    around = (both + 0.06 * length(both) * np.array([-1, -1, 1, 1])).clip(0)
+    part = _cut(pixels, around)
+    inked, own = darkness(halved(part, max(part.shape))) > 2 * MARK, separate(part).own
+    doubts = []
+    for corners in pair - np.tile(around[:2], 2):
+        chances = _cut(own, corners)[_cut(inked.view(np.uint8), corners) > 0]
+        doubts.append(np.count_nonzero(chances < _SURELY_INK) / max(len(chances), 1))
+    return [finds[np.argmin(doubts)]] if max(doubts) > _DOUBTED > 3 * min(doubts) else finds
 
 
 def apart(finds: list[Find]) -> list[Find]:
