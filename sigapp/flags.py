@@ -27,4 +27,5 @@ _CAUSES = {
     Flag.CROSSED: "the marks across it",
     Flag.CUT: "the part cut off",
     Flag.SIMPLE: "the simple signature",
+    Flag.ONE_SITTING: "references from one sitting",
 }

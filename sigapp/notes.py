@@ -16,11 +16,13 @@ class Code(StrEnum):
     SEPARATED = auto()
     BRUSHED = auto()
     ENLARGED = auto()
+    TRIMMED = auto()
     # Of one signature's ink.
     CLUTTER = auto()
     CROSSED = auto()
     CUT_BY_BOX = auto()
     CUT_BY_EDGE = auto()
+    PARTIAL = auto()
     # Of the references.
     REPEATED = auto()
     STRAY = auto()
@@ -61,6 +63,10 @@ _SENTENCES: dict[Code, tuple[Flag | None, str]] = {
     Code.SEPARATED: (None, "Removed marks that are not the signature's: {share:.0%} of the ink."),
     Code.BRUSHED: (None, "Applied the brush by hand: {strokes} in all."),
     Code.ENLARGED: (None, "Enlarged the signature {factor:.1f} times."),
+    Code.TRIMMED: (
+        None,
+        "Left out writing beside the signature that the references do not have, such as a date.",
+    ),
     Code.CLUTTER: (
         Flag.CLUTTER,
         "Some marks in {name} could not be told from the signature, which weakens the evidence. "
@@ -78,6 +84,10 @@ _SENTENCES: dict[Code, tuple[Flag | None, str]] = {
     Code.CUT_BY_EDGE: (
         Flag.CUT,
         "The signature runs off the edge of {name}. Scan it again with paper all round it.",
+    ),
+    Code.PARTIAL: (
+        Flag.CUT,
+        "The signature in {name} is like only one end of the references. See that none is cut off.",
     ),
     Code.REPEATED: (Flag.DUPLICATE_REFERENCE, "{name} repeats {original} and counts once."),
     Code.STRAY: (

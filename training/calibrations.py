@@ -22,26 +22,29 @@ from sigapp.evaluation.corpus import Corpus, CorpusWriter, Kind, Sample, read_co
 from sigapp.evaluation.fitting import judged
 from sigapp.evaluation.held_out import ENGINE, read_held_out
 from sigapp.evaluation.metrics import cost_in_bits
-from sigapp.evaluation.protocol import Protocol, cases_of
+from sigapp.evaluation.protocol import COUNTS, Protocol, cases_of
 from sigapp.evaluation.scoring import Study, score
 from sigapp.evaluation.trial_store import TrialFolder
 from sigapp.flags import Flag
 from sigapp.imaging.ink import Signature
-from sigapp.imaging.reading import read_signature
+from sigapp.imaging.reading import read_signature, read_signatures
 from sigapp.imaging.region import Box
 from sigapp.verdict.calibration import Calibration, Effect, shipped_calibration, stand_ins
 from sigapp.verdict.decision import MEASURED, NO_VERDICT
 from sigapp.verdict.scale import Band
 from sigapp.writer import Writer
-from training import marks
 from training.corpora import link_corpora
 from training.drawing import typeset_lines
 from training.locator_data import is_held_out, read_grey
+from training.marks.kinds import some_marks
+from training.marks.lettering import stamp
 from training.spoiling import coarse, cutting_box, overlaid, with_room
 
 HELD_OUT = Path(__file__).parent / "held_out" / "writers.json"
 
 _QUESTIONED = {"strokes": 9, "radon-hmm": 4, "gmm": 4}  # of each kind for a writer
+# From nine references on, `strokes` blends only the nearest eight, which shifts its scores.
+_COUNTS = {"strokes": (*COUNTS, 9)}
 _WRITERS, _EACH = 14, 3  # of each corpus, and signatures of each kind, that are spoiled
 _MOST_WRONG = 0.02  # of the flagged signatures of one kind
 _SHARES = np.linspace(0, 1, 21)
@@ -67,8 +70,8 @@ def _spoiled(path: Path, lines: list[np.ndarray], rng: np.random.Generator) -> I
     box = cutting_box(place)
     for image, inside in (
         (white, None),
-        (overlaid(white, marks.some_marks(place, rng.integers(1, 4))), None),
-        (overlaid(white, [(marks.stamp(place), rng.uniform(0.6, 1))]), None),
+        (overlaid(white, some_marks(place, rng.integers(1, 4))), None),
+        (overlaid(white, [(stamp(place), rng.uniform(0.6, 1))]), None),
         (coarse(white, rng), None),
         (white, box) if rng.random() < 0.5 else (np.ascontiguousarray(white[box.slices]), None),
     ):
@@ -129,7 +132,7 @@ def _store(calibration: Calibration) -> None:
 def _refit(studies: dict[Engine[Any], Study]) -> None:
     for study in {each.protocol: each for each in studies.values()}.values():
         alike = [engine for engine, own in studies.items() if own.protocol == study.protocol]
-        for fitted in calibrate(study, alike):
+        for fitted in calibrate(study, alike, _COUNTS.get(alike[0].name, COUNTS)):
             _store(fitted.calibration)
 
 
@@ -141,6 +144,19 @@ def _as_scanned(study: Study, engine: Engine[Any]) -> list[Trial]:
     ratios = judged(engine, plain, shipped_calibration(engine.name).fit, {}, Band()).log10_lr
     pairs = zip(trials.of(Kind.GENUINE).tolist(), ratios.tolist(), strict=True)
     return [Trial(is_genuine, frozenset({Flag.SIMPLE}), ratio) for is_genuine, ratio in pairs]
+
+
+def _on_sheets(sheets: dict[str, list[Signature]], engine: Engine[Any]) -> list[Trial]:
+    """Each genuine sheet as references from one sitting, against the writer's other sheets."""
+    trials = []
+    for known in (name for name in sheets if "_G" in name):
+        writer = Writer(sheets[known], engine)
+        for name in sheets:
+            if name != known and name.split("_")[0] == known.split("_")[0]:
+                for result in map(writer.examine, sheets[name]):
+                    ratio = result.calibration.log10_lr(result.score, len(result.references))
+                    trials.append(Trial("_G" in name, result.flags & {Flag.ONE_SITTING}, ratio))
+    return trials
 
 
 def main() -> None:
@@ -160,9 +176,10 @@ def main() -> None:
             for engine in engines
         }
         _refit(studies)
+        sheets = {f.stem: read_signatures(f) for f in sorted(options.data.glob("sheets/*.jpg"))}
         spoiled = _trials(study, engines, options.fonts)
         for engine, own in studies.items():
-            trials = spoiled[engine.name] + _as_scanned(own, engine)
+            trials = spoiled[engine.name] + _as_scanned(own, engine) + _on_sheets(sheets, engine)
             usable = [trial for trial in trials if trial.flags.isdisjoint(NO_VERDICT)]
             effects = {flag: effect_of([t for t in usable if flag in t.flags]) for flag in MEASURED}
             _store(replace(shipped_calibration(engine.name), effects=effects))

@@ -5,10 +5,12 @@ from functools import partial
 from statistics import median
 
 from sigapp.engines.strokes.tracing import RADIUS, trace
+from sigapp.flags import Flag
 from sigapp.imaging.ink import Ink, Medium, Signature
 from sigapp.notes import Code, Note, note
 from sigapp.safeguards import likeness
 from sigapp.safeguards.copies import COPY_GAP, fingerprint, nearest_gaps
+from sigapp.safeguards.missing_ink import lacks_an_end
 from sigapp.safeguards.references import ReferenceSet
 from sigapp.safeguards.tracings import is_tracing
 
@@ -38,6 +40,9 @@ def _thin_evidence(questioned: Signature, used: Sequence[Signature]) -> Iterator
     # Judged by the references: a forger's bare scrawl must not earn a softer verdict.
     if median(float(trace(ink).lengths.sum()) / RADIUS for ink in inks) < _LEAST_LENGTH:
         yield note(Code.SIMPLE)
+    is_cut = any(caution.flag == Flag.CUT for caution in questioned.ink.cautions)
+    if not is_cut and lacks_an_end(questioned.ink, inks):
+        yield note(Code.PARTIAL, name=questioned.name)
     if _scanned_radius(questioned.ink) < _LEAST_RADIUS:
         yield note(Code.COARSE)
     if median(map(_scanned_radius, inks)) < _LEAST_RADIUS:

@@ -3,7 +3,8 @@
 It tells one signature from a different one. It does not tell an imitation from its model.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from statistics import fmean
 
 import numpy as np
 
@@ -20,30 +21,46 @@ CLOSE = 0.77
 _PLACES, _CELL, _PLACE_WEIGHT = 96, 8.0, 1.0
 _FINE_CELL = 2.2
 _ASKEW = 0.15  # radians
+_BETTER, _RECOGNISED, _PANEL = 0.07, 0.82, 3
 
 
 def distance(one: Ink, other: Ink) -> float:
     """As they lie; or, if that makes them unlike, turned to fit each other."""
     one, other = sorted((one, other), key=lambda ink: ink.digest)
-    apart = _apart(_sketch(one), _sketch(other))
+    apart = _apart(sketch_of(one), sketch_of(other))
     if apart > CLOSE:
         for angle in candidate_angles(trace(one), _outline(other)):
             if abs(angle) > _ASKEW:
-                apart = min(apart, _apart(_described(trace(one).turned(angle)), _sketch(other)))
+                apart = min(apart, _apart(sketch(trace(one).turned(angle)), sketch_of(other)))
     return apart
+
+
+def mean_distance(one: Floats, others: Iterable[Floats]) -> float:
+    """Between sketches, as they lie."""
+    return fmean(_apart(one, other) for other in others)
+
+
+def is_plainly_closer(part: float, whole: float) -> bool:
+    """Of two distances: one with a part of the ink left out, and one with all of it."""
+    return part < min(whole - _BETTER, _RECOGNISED)
+
+
+def panel_of(references: Iterable[Ink]) -> list[Ink]:
+    """A few that stand for all, whatever their order."""
+    return sorted(references, key=lambda ink: ink.digest)[:_PANEL]
 
 
 def lead(questioned: Ink, references: Sequence[Ink], index: int) -> float:
     """The share of the signature whose fine detail is closest to this one of the references."""
     angle = candidate_angles(trace(questioned), _outline(references[index]))[0]
-    asking = _described(trace(questioned).turned(angle), _FINE_CELL)
-    gaps = [_costs(asking, _described(trace(ink), _FINE_CELL, 3)).min(axis=1) for ink in references]
+    asking = sketch(trace(questioned).turned(angle), _FINE_CELL)
+    gaps = [_costs(asking, sketch(trace(ink), _FINE_CELL, 3)).min(axis=1) for ink in references]
     return float(np.mean(np.argmin(gaps, axis=0) == index))
 
 
 @once_per_ink
-def _sketch(ink: Ink) -> Floats:
-    return _described(trace(ink))
+def sketch_of(ink: Ink) -> Floats:
+    return sketch(trace(ink))
 
 
 @once_per_ink
@@ -51,7 +68,7 @@ def _outline(ink: Ink) -> Floats:
     return outline([trace(ink)])
 
 
-def _described(path: Trace, cell: float = _CELL, density: int = 1) -> Floats:
+def sketch(path: Trace, cell: float = _CELL, density: int = 1) -> Floats:
     samples = place_retinas(path, _PLACES * density)
     shape = shapes(path, samples, cell)
     shape -= shape.mean(axis=1, keepdims=True)

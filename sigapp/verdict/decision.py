@@ -8,7 +8,14 @@ from sigapp.flags import Flag
 from sigapp.verdict.calibration import Effect, Fit
 from sigapp.verdict.scale import MAX_LOG10_LR, Band, Verdict
 
-MEASURED = (Flag.CLUTTER, Flag.CROSSED, Flag.CUT, Flag.SIMPLE, Flag.LOW_RESOLUTION)
+MEASURED = (
+    Flag.CLUTTER,
+    Flag.CROSSED,
+    Flag.CUT,
+    Flag.SIMPLE,
+    Flag.LOW_RESOLUTION,
+    Flag.ONE_SITTING,
+)
 """These leave the share of the ratio that trials with the same fault bore out; or none of it."""
 
 NO_VERDICT = (Flag.COPY, Flag.DISCORDANT_REFERENCES, Flag.UNCALIBRATED)

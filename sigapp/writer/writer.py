@@ -20,6 +20,7 @@ from sigapp.safeguards import SURVEY_VERSION, sittings
 from sigapp.safeguards.cautions import cautions
 from sigapp.safeguards.choosing import choose
 from sigapp.safeguards.copies import fingerprint
+from sigapp.safeguards.extra_ink import without_extra_writing
 from sigapp.safeguards.references import ReferenceSet, survey_references
 from sigapp.verdict.calibration import Calibration, shipped_calibration
 from sigapp.verdict.scale import Band
@@ -108,10 +109,13 @@ class Writer:
     def examine(self, signature: Signature, engine: str | AnyEngine | None = None) -> Result:
         chosen = self._engine(engine)
         self.model(chosen)
+        as_lifted, signature = signature, without_extra_writing(signature, self._set)
         used, of_references = choose(signature, self._set, chosen.min_references)
         calibration, model = self.calibration(chosen), self._trained(chosen, used, silent)
         comparison = chosen.compare(model, signature.ink, calibration.tuning(len(used)))
         notes = [*cautions(signature, self._set, used), *signature.ink.cautions, *of_references]
+        if signature is not as_lifted:
+            notes.append(note(Code.TRIMMED))
         if sittings.one_sitting(used, signature):
             notes.append(note(Code.ONE_SITTING))
         if not calibration.is_current(chosen):

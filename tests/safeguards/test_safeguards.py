@@ -110,6 +110,28 @@ def test_each_signature_is_compared_with_its_own_form(references):
             assert result.log10_lr == Writer(form).verify(image).log10_lr
 
 
+def test_writing_beside_the_signature_is_left_out(writer):
+    own, other = OWNER.genuine(20), STRANGER.genuine(0)
+    page = Image.new("L", (own.width + other.width // 3, own.height), int(np.median(own)))
+    page.paste(other.crop((other.width // 4, 0, other.width // 2, other.height)), (own.width, 0))
+    page.paste(own)
+    result = writer.verify(page, box=(0, 0, *page.size))
+    assert result.verdict == "genuine"
+    ink = result.signature.ink
+    assert ink.to_page[0] @ (*ink.centre_line.max(axis=0), 1) < own.width
+
+
+@pytest.mark.parametrize("lost", [(0, 0.4), (0.6, 1)])
+def test_a_signature_that_lacks_an_end_does_not_accuse(writer, lost):
+    image = OWNER.genuine(20).copy()
+    assert Flag.CUT not in writer.verify(image).flags
+    left, right = (round(share * image.width) for share in lost)
+    image.paste(int(np.median(image)), (left, 0, right, image.height))
+    result = writer.verify(image)
+    assert "like only one end" in " ".join(result.notes)
+    assert result.verdict != "forged"
+
+
 def test_a_sideways_reference_is_of_the_same_form(references):
     sideways = read_signature(OWNER.genuine(12).transpose(Image.Transpose.ROTATE_90))
     assert Writer([*references[:4], sideways]).forms == [[0, 1, 2, 3, 4]]
@@ -130,12 +152,13 @@ def test_references_near_in_date_are_preferred(references):
     assert "No reference is within 5 years" in between.notes[0]
 
 
-def test_knowing_of_one_sitting_is_not_needed_for_safety(references, writer):
+def test_references_from_one_page_accuse_less_readily(references, writer):
     sheet = Writer([replace(each, sha256="one scan") for each in references])
     assert "one page" in sheet.notes[-1]
     result = sheet.verify(OWNER.forgery(0))
     assert Flag.ONE_SITTING in result.flags
-    assert result.log10_lr == writer.verify(OWNER.forgery(0)).log10_lr
+    assert writer.verify(OWNER.forgery(0)).log10_lr < result.log10_lr <= 0
+    assert "weakened from 1 to" in " ".join(result.notes)
 
 
 def test_an_inconclusive_result_says_what_would_settle_it(references):

@@ -51,6 +51,17 @@ class Trace:
             to_ink=np.column_stack([linear, self.to_ink[:, 2] - linear @ shift]),
         )
 
+    def only(self, kept: Bools) -> Trace:
+        """These samples, as a signature with its own centre and size."""
+        places, lengths = self.places[kept], self.lengths[kept]
+        joined = np.append((self.joined[:-1] & np.roll(kept, 1))[kept], False)
+        rest = {
+            name: getattr(self, name)[kept] for name in ("headings", "ends", "inking", "unsure")
+        }
+        scale = RADIUS / max(_radius(places, lengths), 1.0)
+        part = replace(self, places=places, lengths=lengths, joined=joined, **rest)
+        return part.moved(scale, -scale * np.average(places, axis=0, weights=lengths))
+
 
 @once_per_ink
 def trace(ink: Ink) -> Trace:
