@@ -20,7 +20,7 @@ _HALO_COLOUR = (255, 214, 150)
 def ink_picture(ink: Ink) -> Pixels:
     """The cleaned ink on white, in its own pixels. What foreign ink lay on has another colour."""
     shades = np.linspace(255, (INK_COLOUR, UNSURE_COLOUR), 256).round().astype(np.uint8)
-    return shades[ink.density, 0 if ink.unsure is None else ink.unsure.view(np.uint8)]
+    return np.asarray(shades[ink.density, 0 if ink.unsure is None else ink.unsure.view(np.uint8)])
 
 
 def heat_map(ink: Ink, points: Floats, mismatch: Floats) -> Pixels:

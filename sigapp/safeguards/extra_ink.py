@@ -55,11 +55,10 @@ def _spans(ink: Ink) -> Iterator[slice]:
 
 
 def _part(ink: Ink, columns: slice) -> Ink:
-    density, mask = (np.ascontiguousarray(each[:, columns]) for each in (ink.density, ink.mask))
     return replace(
         ink,
-        density=density,
-        mask=mask,
+        density=ink.density[:, columns].copy(),
+        mask=ink.mask[:, columns].copy(),
         unsure=None if ink.unsure is None else ink.unsure[:, columns],
         to_page=ink.to_page + np.outer(ink.to_page[:, 0], (0, 0, columns.start)),
         cleaning=(*ink.cleaning, note(Code.TRIMMED)),

@@ -67,8 +67,8 @@ def compare_signatures(signatures: Sequence[Signature], progress: Progress = sil
     copies = find_copies(inks, progress)
     for one, other in (*copies, *((index, index) for index in range(len(inks)))):
         odds[one, other] = odds[other, one] = np.inf
-    matrix = (1 + np.tanh((odds - thresholds.together) / _SUREST)) / 2
-    return Alike(grouped(odds, thresholds.together), copies, matrix, tuple(signatures))
+    matrix = (1 + np.tanh(odds / _SUREST)) / 2
+    return Alike(grouped(odds), copies, matrix, tuple(signatures))
 
 
 def pair_measures(inks: Sequence[Ink], engine: AnyEngine, progress: Progress = silent) -> Floats:
@@ -93,14 +93,14 @@ def pair_measures(inks: Sequence[Ink], engine: AnyEngine, progress: Progress = s
     return measures
 
 
-def grouped(odds: Floats, together: float) -> list[list[int]]:
-    """By average linkage. Copies, whose odds are infinite, are joined first."""
+def grouped(odds: Floats) -> list[list[int]]:
+    """By average linkage, down to even odds. Copies, whose odds are infinite, are joined first."""
     if len(odds) == 1:
         return [[0]]
     apart = np.where(np.isposinf(odds), 0, _SUREST + 1 - odds.clip(-_SUREST, _SUREST))
     np.fill_diagonal(apart, 0)
     tree = linkage(squareform(apart, checks=False), "average")
-    labels = fcluster(tree, _SUREST + 1 - together, "distance")
+    labels = fcluster(tree, _SUREST + 1, "distance")
     groups = [np.flatnonzero(labels == label).tolist() for label in set(labels)]
     return sorted(groups, key=lambda group: (-len(group), group))
 

@@ -16,7 +16,6 @@ class Thresholds:
     margin: float  # by which a match leads the next candidate
     rival: float  # the score that the next counts as at least, so that few writers are no help
     pair_weights: list[float]  # of a pair's measures, and a constant, for the log odds of likeness
-    together: float  # the mean log odds down to which groups are joined
 
 
 @cache

@@ -116,10 +116,10 @@ def fit_search(measures, right):
     return weights.tolist(), round(float(margin), 3), round(float(rival), 3)
 
 
-def rightly_paired(one_set, weights, together):
+def rightly_paired(one_set, weights):
     _, measures, writers, _ = one_set
     labels = np.zeros(len(writers), int)
-    for label, group in enumerate(comparing.grouped(measures @ weights, together)):
+    for label, group in enumerate(comparing.grouped(measures @ weights)):
         labels[group] = label
     agree = (labels[:, None] == labels) == (writers[:, None] == writers)
     return agree[np.triu_indices(len(writers), 1)].mean()
@@ -129,10 +129,7 @@ def fit_pairs(sets):
     pairs = [
         (m[p], w[p[0]] == w[p[1]]) for _, m, w, _ in sets for p in combinations(range(len(w)), 2)
     ]
-    weights = logistic(*map(np.array, zip(*pairs, strict=True)))
-    choices = np.arange(-4, 2.1, 0.5)
-    best = max(choices, key=lambda at: sum(rightly_paired(one, weights, at) for one in sets))
-    return weights.tolist(), float(best)
+    return logistic(*map(np.array, zip(*pairs, strict=True))).tolist()
 
 
 def pasted(ink, chance):
@@ -174,7 +171,7 @@ def main():
     sets = pair_trials(people, own)
     of_corpora = [one for one in sets if one[0] != "signers"]
     fits = [fit_pairs([s for s in sets[1 - half :: 2] if s[0] != "signers"]) for half in (0, 1)]
-    paired = np.array([rightly_paired(one, *fits[n % 2]) for n, one in enumerate(sets)])
+    paired = np.array([rightly_paired(one, fits[n % 2]) for n, one in enumerate(sets)])
     print(f"{len(people)} writers, {len(corpora):,} searches, {len(sets)} sets. In percent:")
     print(f"{'':12}{'first':>8}{'match':>8}{'stranger':>10}{'pairs':>8}")
     for name in (*dict.fromkeys(corpora), "corpora"):
@@ -187,7 +184,7 @@ def main():
     report_copies(sets)
     if options.fit:
         search = fit_search(measures[fitted], right[fitted])
-        thresholds = Thresholds(pipeline_of(get_engine("strokes")), *search, *fit_pairs(of_corpora))
+        thresholds = Thresholds(pipeline_of(get_engine("strokes")), *search, fit_pairs(of_corpora))
         FILE.write_text(json.dumps(asdict(thresholds), indent=1) + "\n")
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QToolButton, QWidget
 
 from sigapp.gui.examine.marking_tab import MarkingTab
 from sigapp.gui.jobs import Job
@@ -20,7 +20,8 @@ from sigapp.report.findings import letters
 class WorksheetTab(MarkingTab):
     def panel(self) -> QWidget:
         self._placing = ""  # the feature that a drag would circle
-        self.answers, self.notes, self.places = {}, dict[str, QLineEdit](), dict[str, QToolButton]()
+        self.answers: dict[str, QComboBox] = {}
+        self.notes, self.places = dict[str, QLineEdit](), dict[str, QToolButton]()
         grid = QGridLayout()
         grid.setContentsMargins(0, 0, 6, 0)
         grid.setVerticalSpacing(3)

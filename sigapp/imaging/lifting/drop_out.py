@@ -32,7 +32,7 @@ def dropped_out(pixels: Pixels, dark: Pixels, chances: Separation) -> Pixels | N
     bare = light[::8, ::8][dark[::8, ::8] <= np.quantile(dark[::8, ::8], 0.3)]
     # Against paper of one tint but of any brightness, so that a shadow is no ink.
     tint = np.median(bare, axis=0)
-    grey = _LOG_LIGHT[cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)]
+    grey = cv2.LUT(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), _LOG_LIGHT)
     paper = grey - np.log1p(dark / np.float32(-259)) - np.log(np.exp(tint) @ _GREY)
     absorbed = (paper[..., None] + tint - light).astype(np.float32)
     pen, others = _colour(absorbed[some][is_own]), _unit(absorbed[some][is_foreign])

@@ -58,4 +58,4 @@ def _run(dark: Pixels) -> Floats:
     """For each cell: is it a centre, does it hold ink, and how far is each side of its box."""
     padded = np.pad(dark, [(0, -side % _COARSEST_CELL) for side in dark.shape])
     output = shipped("locator-page")(image=padded[None, None] / np.float32(255))
-    return np.moveaxis(output[0], 0, -1)
+    return np.asarray(np.moveaxis(output[0], 0, -1))
