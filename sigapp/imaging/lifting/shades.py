@@ -12,7 +12,7 @@ from sigapp.imaging.lifting.filters import local_maximum
 
 _INKED, _SHOWS_HUE = 20, 60  # of 255
 _SURELY_OWN, _BRIDGED, _LIKELY, _POSSIBLE, _SURELY_FOREIGN = 245, 200, 128, 50, 6
-_CROSSING = 0.012  # of the image's length
+_CROSSING = 0.008  # of the image's length
 _FEWEST = 0.05  # foreign pixels for each of the signature's, to learn a shade from
 _RARE, _MOST = 0.002, 4.0  # a share of the pixels; log odds
 _HUE_WEIGHT = 3.0
