@@ -15,7 +15,8 @@ from sigapp.imaging.locating.detector import CELL, Find, area, detect, length, s
 _AMONG_SPECIMENS, _USUAL, _SURE = 0.25, 0.5, 0.82
 _IN_PRINT, _ALONE_AT_HEAD, _UNLIKELY_IN_PRINT = 0.62, 0.7, 0.985
 _WORTH_ANOTHER_LOOK = 0.45
-_SURROUNDINGS, _TOO_LONG_TO_ENLARGE = np.array([-110, -90, 110, 90]), 190  # pixels of a view
+_SURROUNDINGS = np.array([-110, -90, 110, 90])  # pixels of a view
+_TOO_SHORT_TO_REDUCE, _LONG = 65, 190
 _LETTERHEAD = 0.25  # of an upright page's height
 _FEWEST_SPECIMENS = 4
 _LEAST_WRITTEN = 0.4
@@ -68,7 +69,8 @@ def looked_at_again(pixels: Pixels, to_page: Floats, find: Find) -> Find:
     """With its mean confidence at three scales: a signature holds up, and a chance find fades."""
     around = (find.corners + _SURROUNDINGS).clip(0)
     part, confidences = _cut(pixels, around * to_page), [find.confidence]
-    for scale in (0.8, 0.65 if length(find.corners) > _TOO_LONG_TO_ENLARGE else 1.25):
+    size = length(find.corners)
+    for scale in (0.8 if size > _TOO_SHORT_TO_REDUCE else 1.5, 0.65 if size > _LONG else 1.25):
         view = resized(part, *(part.shape[1::-1] / to_page[:2] * scale))
         there = Find((find.corners - np.tile(around[:2], 2)) * scale, find.confidence)
         same = [each for each in detect(darkness(view))[0] if _mostly_shared(each, there)]
