@@ -25,7 +25,7 @@ def why_no_signature(strokes: Strokes) -> str | None:
     narrow, long = sorted(cv2.minAreaRect(sample)[1])
     if narrow < 2 * strokes.pen:
         return "there is only a straight line"
-    if len(marks) == 1 and marks.length[0] < _PLAIN_STROKE * np.hypot(narrow, long):
+    if len(marks) <= 3 and marks.length.sum() < _PLAIN_STROKE * np.hypot(narrow, long):
         return "there is only one plain stroke"
     if len(marks.x) > 0.6 * bounds.width * bounds.height:
         return "there is a solid shape, and no strokes"

@@ -53,14 +53,16 @@ def search(page: Page) -> list[tuple[Box, float]]:
         box = _with_margin(find.corners, width, height)
         if (whole := with_loose_ends(box, page.pixels)) or find.confidence > _SURE:
             found.append(((whole or box).within(page.box), find.confidence))
-    if not found and width * height < _MARKED_CROP_PIXELS:
+    are_pieces = len(found) > 1 and all(min(box.within(found[0][0])[2:]) for box, _ in found)
+    if (are_pieces or not found) and width * height < _MARKED_CROP_PIXELS:
         chance = _chance_once_separated(page.pixels, pixel_height)
-        return [(Box(0, 0, width, height), chance)] if chance > _CONFIDENT else []
+        if chance > _CONFIDENT:
+            return [(page.box, chance)]
     return found
 
 
 def _chance_once_separated(pixels: Pixels, pixel_height: float) -> float:
-    """Rules, stamps or a dirty copy can hide from both networks what the separator sees."""
+    """Rules, stamps or a dirty copy can hide or split what the separator sees whole."""
     grey = halved(pixels, max(pixels.shape))
     alone = np.where(separate(pixels).own > _SURELY_INK, ~darkness(grey), np.uint8(255))
     seen = overview_of(alone, pixel_height)
@@ -95,6 +97,8 @@ def _is_one_after_all(seen: Overview, chance: float, page: Page, finds: list[Fin
         return bool(chance > _SURE and covered > 0.25)
     if length(seen.corners) > _LONGEST_SIGNATURE:
         return _may_be_a_crop(seen, page) and len(finds) < 2 and chance > _POSSIBLE
+    if seen.pieces == 1:  # such as a plain oval, which the networks doubt
+        return chance > _CONCEIVABLE / 2
     if seen.has_rows and len(finds) > 1:
         return False
     on_two_lines = len(finds) > 1 and not in_one_row(finds)  # with no blank paper between

@@ -12,7 +12,7 @@ from sigapp.imaging.locating.darkness import MARK, darkness, halved, resized
 from sigapp.imaging.locating.detector import CELL, Find, area, detect, length, shared_area
 
 # The confidence that a find needs, by its place.
-_AMONG_SPECIMENS, _USUAL, _SURE = 0.25, 0.5, 0.82
+_AMONG_SPECIMENS, _USUAL, _SURE = 0.3, 0.5, 0.82
 _IN_PRINT, _ALONE_AT_HEAD, _UNLIKELY_IN_PRINT = 0.62, 0.7, 0.985
 _WORTH_ANOTHER_LOOK = 0.45
 _SURROUNDINGS = np.array([-110, -90, 110, 90])  # pixels of a view
