@@ -8,6 +8,7 @@ class Flag(StrEnum):
     CLUTTER = "clutter"  # foreign marks could not be separated from the signature
     CROSSED = "crossed"  # print, a line or a stamp hides some of the strokes
     CUT = "cut"  # by the box or by the edge of the scan
+    EXTRA_INK = "extra-ink"  # the writer's strokes seem to lie among other ink
     SIMPLE = "simple"  # too little writing to carry much evidence
     LOW_RESOLUTION = "low-resolution"
     UNCALIBRATED = "uncalibrated"  # the calibration does not cover this kind of comparison

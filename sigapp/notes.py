@@ -23,6 +23,7 @@ class Code(StrEnum):
     CUT_BY_BOX = auto()
     CUT_BY_EDGE = auto()
     PARTIAL = auto()
+    EXTRA_INK = auto()
     # Of the references.
     REPEATED = auto()
     STRAY = auto()
@@ -88,6 +89,11 @@ _SENTENCES: dict[Code, tuple[Flag | None, str]] = {
     Code.PARTIAL: (
         Flag.CUT,
         "The signature in {name} is like only one end of the references. See that none is cut off.",
+    ),
+    Code.EXTRA_INK: (
+        Flag.EXTRA_INK,
+        "Strokes like the references' lie among much other ink in {name}. Erase what is no part "
+        "of the signature, and examine it again.",
     ),
     Code.REPEATED: (Flag.DUPLICATE_REFERENCE, "{name} repeats {original} and counts once."),
     Code.STRAY: (

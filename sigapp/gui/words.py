@@ -24,6 +24,7 @@ _FLAG_TITLES = {
     Flag.ONE_SITTING: "References from one sitting",
     Flag.DUPLICATE_REFERENCE: "Duplicate reference",
     Flag.OUTLIER_REFERENCE: "Outlying reference",
+    Flag.EXTRA_INK: "Extra ink",
     Flag.DISCORDANT_REFERENCES: "References disagree",
 }
 

@@ -10,6 +10,7 @@ from sigapp.imaging.ink import Ink, Medium, Signature
 from sigapp.notes import Code, Note, note
 from sigapp.safeguards import likeness
 from sigapp.safeguards.copies import COPY_GAP, fingerprint, nearest_gaps
+from sigapp.safeguards.extra_ink import lies_among_other_ink
 from sigapp.safeguards.missing_ink import lacks_an_end
 from sigapp.safeguards.references import ReferenceSet
 from sigapp.safeguards.tracings import is_tracing
@@ -20,6 +21,15 @@ _LEAST_RADIUS = 45.0  # in the file's own pixels; a signature some 160 px long
 
 def cautions(questioned: Signature, known: ReferenceSet, used: Sequence[Signature]) -> list[Note]:
     return [*_copying(questioned, known), *_thin_evidence(questioned, used)]
+
+
+def innocent_causes(questioned: Signature, used: Sequence[Signature]) -> Iterator[Note]:
+    """Of a low score: the writer's own signature, with ink missing or added."""
+    inks = [reference.ink for reference in used]
+    if Flag.CUT not in questioned.ink.flags and lacks_an_end(questioned.ink, inks):
+        yield note(Code.PARTIAL, name=questioned.name)
+    elif lies_among_other_ink(questioned.ink, inks):
+        yield note(Code.EXTRA_INK, name=questioned.name)
 
 
 def _copying(questioned: Signature, known: ReferenceSet) -> Iterator[Note]:
@@ -40,9 +50,6 @@ def _thin_evidence(questioned: Signature, used: Sequence[Signature]) -> Iterator
     # Judged by the references: a forger's bare scrawl must not earn a softer verdict.
     if median(float(trace(ink).lengths.sum()) / RADIUS for ink in inks) < _LEAST_LENGTH:
         yield note(Code.SIMPLE)
-    is_cut = any(caution.flag == Flag.CUT for caution in questioned.ink.cautions)
-    if not is_cut and lacks_an_end(questioned.ink, inks):
-        yield note(Code.PARTIAL, name=questioned.name)
     if _scanned_radius(questioned.ink) < _LEAST_RADIUS:
         yield note(Code.COARSE)
     if median(map(_scanned_radius, inks)) < _LEAST_RADIUS:

@@ -54,7 +54,7 @@ def lead(questioned: Ink, references: Sequence[Ink], index: int) -> float:
     """The share of the signature whose fine detail is closest to this one of the references."""
     angle = candidate_angles(trace(questioned), _outline(references[index]))[0]
     asking = sketch(trace(questioned).turned(angle), _FINE_CELL)
-    gaps = [_costs(asking, sketch(trace(ink), _FINE_CELL, 3)).min(axis=1) for ink in references]
+    gaps = [costs(asking, sketch(trace(ink), _FINE_CELL, 3)).min(axis=1) for ink in references]
     return float(np.mean(np.argmin(gaps, axis=0) == index))
 
 
@@ -76,16 +76,17 @@ def sketch(path: Trace, cell: float = _CELL, density: int = 1) -> Floats:
     return np.hstack([shape, path.places[samples] * (_PLACE_WEIGHT / RADIUS)], dtype=np.float32)
 
 
-def _costs(one: Floats, other: Floats) -> Floats:
+def costs(one: Floats, other: Floats) -> Floats:
     squares = np.square(one).sum(axis=1)[:, None] + np.square(other).sum(axis=1)
     return np.asarray(np.abs(squares - 2 * one @ other.T))
 
 
 def _apart(one: Floats, other: Floats) -> float:
     """Against what chance gives for such writing: the same strokes, each in the opposite place."""
-    scrambled = np.hstack([other[:, :-2], -other[:, -2:]])
-    return _mean_cost(_costs(one, other)) / (_mean_cost(_costs(one, scrambled)) + 1e-9)
+    table = costs(one, other)
+    scrambled = np.abs(table + 4 * one[:, -2:] @ other[:, -2:].T)
+    return _mean_cost(table) / (_mean_cost(scrambled) + 1e-9)
 
 
-def _mean_cost(costs: Floats) -> float:
-    return float(np.sqrt(costs.min(axis=0)).mean() + np.sqrt(costs.min(axis=1)).mean())
+def _mean_cost(table: Floats) -> float:
+    return float(np.sqrt(table.min(axis=0)).mean() + np.sqrt(table.min(axis=1)).mean())

@@ -18,7 +18,7 @@ MEASURED = (
 )
 """These leave the share of the ratio that trials with the same fault bore out; or none of it."""
 
-NO_VERDICT = (Flag.COPY, Flag.DISCORDANT_REFERENCES, Flag.UNCALIBRATED)
+NO_VERDICT = (Flag.COPY, Flag.DISCORDANT_REFERENCES, Flag.EXTRA_INK, Flag.UNCALIBRATED)
 """No trial says what a score means under these."""
 
 

@@ -17,10 +17,10 @@ from sigapp.imaging.region import Box, Edit
 from sigapp.notes import Code, note, sentences
 from sigapp.progress import Progress, in_parallel, silent
 from sigapp.safeguards import SURVEY_VERSION, sittings
-from sigapp.safeguards.cautions import cautions
+from sigapp.safeguards.cautions import cautions, innocent_causes
 from sigapp.safeguards.choosing import choose
 from sigapp.safeguards.copies import fingerprint
-from sigapp.safeguards.extra_ink import without_extra_writing
+from sigapp.safeguards.extra_writing import without_extra_writing
 from sigapp.safeguards.references import ReferenceSet, survey_references
 from sigapp.verdict.calibration import Calibration, shipped_calibration
 from sigapp.verdict.scale import Band
@@ -116,6 +116,8 @@ class Writer:
         notes = [*cautions(signature, self._set, used), *signature.ink.cautions, *of_references]
         if signature is not as_lifted:
             notes.append(note(Code.TRIMMED))
+        if calibration.log10_lr(comparison.score, len(used)) < 0:
+            notes += innocent_causes(signature, used)
         if sittings.one_sitting(used, signature):
             notes.append(note(Code.ONE_SITTING))
         if not calibration.is_current(chosen):

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageChops, ImageDraw
 
 from sigapp import Band, Flag
 from sigapp.demo.synthetic import SyntheticWriter
@@ -130,6 +130,17 @@ def test_a_signature_that_lacks_an_end_does_not_accuse(writer, lost):
     result = writer.verify(image)
     assert "like only one end" in " ".join(result.notes)
     assert result.verdict != "forged"
+
+
+def test_extra_ink_alone_does_not_accuse(writer):
+    own, other = OWNER.genuine(20), STRANGER.genuine(0).transpose(Image.Transpose.ROTATE_180)
+    page = Image.new("L", (own.width, own.height * 3 // 2), int(np.median(own)))
+    scribbled = page.copy()
+    page.paste(own)
+    scribbled.paste(other, (0, own.height // 2))
+    result = writer.verify(ImageChops.darker(page, scribbled), box=(0, 0, *page.size))
+    assert (result.verdict, Flag.EXTRA_INK in result.flags) == ("inconclusive", True)
+    assert Flag.EXTRA_INK not in writer.verify(OWNER.forgery(0)).flags
 
 
 def test_a_sideways_reference_is_of_the_same_form(references):

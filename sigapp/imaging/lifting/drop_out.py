@@ -15,7 +15,7 @@ _FEWEST = 0.05  # foreign pixels for each of the signature's
 _ALIKE = 0.975  # the cosine between the colours of two inks that cannot be told apart
 _LOG_LIGHT = np.log(np.arange(256, dtype=np.float32) + 4)
 _BLACK = np.full(3, 3**-0.5)  # no filter drops it
-_GREY = np.array([0.3, 0.59, 0.11])
+_GREY = np.array([0.3, 0.59, 0.11], np.float32)
 
 
 def dropped_out(pixels: Pixels, dark: Pixels, chances: Separation) -> Pixels | None:
@@ -28,21 +28,25 @@ def dropped_out(pixels: Pixels, dark: Pixels, chances: Separation) -> Pixels | N
     fewest = _FEWEST * np.count_nonzero(is_own)
     if not 0 < fewest < np.count_nonzero(is_foreign):
         return None
-    light = cv2.LUT(pixels, _LOG_LIGHT)
-    bare = light[::8, ::8][dark[::8, ::8] <= np.quantile(dark[::8, ::8], 0.3)]
-    # Against paper of one tint but of any brightness, so that a shadow is no ink.
-    tint = np.median(bare, axis=0)
-    grey = cv2.LUT(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), _LOG_LIGHT)
-    paper = grey - np.log1p(dark / np.float32(-259)) - np.log(np.exp(tint) @ _GREY)
-    absorbed = (paper[..., None] + tint - light).astype(np.float32)
-    pen, others = _colour(absorbed[some][is_own]), _unit(absorbed[some][is_foreign])
+    sparse = dark[::8, ::8]
+    tint = np.median(_LOG_LIGHT[pixels[::8, ::8][sparse <= np.quantile(sparse, 0.3)]], axis=0)
+    pen, others = (
+        _absorbed(pixels[some][where], dark[some][where], tint) for where in (is_own, is_foreign)
+    )
+    pen, others = _colour(pen), _unit(others)
     others = others[np.maximum(others @ pen, others @ _BLACK) < _ALIKE]
     if len(others) < fewest:
         return None
-    ink = _colour(others)
-    amounts = (absorbed @ np.linalg.pinv([pen, ink])[:, 1].astype(np.float32)).clip(0)
-    left = (absorbed - amounts[..., None] * ink).clip(0)
-    return np.asarray(np.exp(light + absorbed - left) - 4).clip(0, 255).astype(np.uint8)
+    ink, absorbed = _colour(others), _absorbed(pixels, dark, tint)
+    amounts = (absorbed @ np.linalg.pinv([pen, ink])[:, 1]).clip(0)
+    given_back = np.minimum(amounts[..., None] * ink, absorbed)
+    return np.asarray(np.exp(_LOG_LIGHT[pixels] + given_back) - 4).clip(0, 255).astype(np.uint8)
+
+
+def _absorbed(pixels: Pixels, dark: Pixels, tint: Floats) -> Floats:
+    """Against paper of one tint but of any brightness, so that a shadow is no ink."""
+    paper = np.log((pixels @ _GREY + 4) / (1 - dark / np.float32(259)) / (np.exp(tint) @ _GREY))
+    return np.asarray(paper[..., None] + tint - _LOG_LIGHT[pixels])
 
 
 def _colour(absorbed: Floats) -> Floats:
