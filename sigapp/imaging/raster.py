@@ -268,6 +268,7 @@ def _stretch_to_bytes(levels: np.ndarray) -> Pixels:
     with np.errstate(over="ignore"):
         scaled = levels.astype(np.float32)
     finite = np.abs(scaled) < _WILDEST  # and so no difference of two can overflow
+    scaled[~finite] = 0
     scaled -= scaled.min(initial=0, where=finite)
     top = float(scaled.max(initial=0, where=finite))
     white = max(top, 1) if top < 2 else max(255, 2.0 ** math.ceil(math.log2(top + 1)) - 1)

@@ -116,7 +116,7 @@ class Writer:
         notes = [*cautions(signature, self._set, used), *signature.ink.cautions, *of_references]
         if signature is not as_lifted:
             notes.append(note(Code.TRIMMED))
-        if calibration.log10_lr(comparison.score, len(used)) < 0:
+        if calibration.log10_lr(comparison.score, len(used)) < Band().upper:
             notes += innocent_causes(signature, used)
         if sittings.one_sitting(used, signature):
             notes.append(note(Code.ONE_SITTING))

@@ -4,7 +4,6 @@ Inks that lie on each other add up in how much light they absorb. So the strokes
 stamp come back whole, where a mask could only keep or lose the place of each crossing.
 """
 
-import cv2
 import numpy as np
 
 from sigapp.arrays import Floats, Pixels

@@ -3,7 +3,7 @@
 import contextlib
 
 import numpy as np
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image, ImageDraw
@@ -78,6 +78,7 @@ def test_any_drawing_with_any_box_and_edits(image, box, brushes):
 
 
 @seeded(60)
+@example(np.array([[1.3e36]], np.float32))
 @given(arrays(st.sampled_from(["?", "u1", "i2", "u2", "f4", "f8"]), array_shapes(max_side=40)))
 def test_any_array(array):
     assert_sound(lambda: lifted(array))
