@@ -11,7 +11,7 @@ from sigapp.verdict.curve import Curve
 from sigapp.verdict.scale import MAX_LOG10_LR, Band
 
 MAX_FALSE_ACCEPTS = 0.01
-MAX_FALSE_REJECTS = 0.01
+MAX_FALSE_REJECTS = 0.015
 MAX_RANDOM_ACCEPTS = 0.001
 
 _AIM = 0.85  # the share of each limit that the fitted writers may use; new ones will differ

@@ -20,7 +20,7 @@ def test_honest_signatures_of_another_day_are_seldom_accused_and_forgeries_seldo
         honest.update(writer.verify(path).verdict for path in genuine[10:15])
         forged.update(writer.verify(path).verdict for path in files(person / "forged")[::4])
     assert honest["forged"] <= 2 < 12 <= honest["genuine"]
-    assert forged["genuine"] <= 2 < 5 <= forged["forged"]
+    assert forged["genuine"] <= 2 < 12 <= forged["forged"]
 
 
 @pytest.mark.parametrize(

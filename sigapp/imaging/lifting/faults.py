@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from sigapp.arrays import Pixels
 from sigapp.imaging.lifting.marks import Marks
 from sigapp.imaging.lifting.strokes import Strokes
 from sigapp.imaging.region import Box
@@ -13,7 +14,8 @@ _CUT_SHARE = 0.05  # of the signature's ink
 _WORD_GAP, _FREE_MARGIN = 0.15, 0.02  # of its length
 
 
-def why_no_signature(strokes: Strokes) -> str | None:
+def why_no_signature(strokes: Strokes, as_scanned: Pixels) -> str | None:
+    """`as_scanned` is the darkness before separating, which may break a stroke in two."""
     marks = strokes.marks
     if marks.extent.max() < max(5 * strokes.pen, 10) or marks.length.sum() < 14 * strokes.pen:
         return "there are only specks and smudges"
@@ -25,13 +27,19 @@ def why_no_signature(strokes: Strokes) -> str | None:
     narrow, long = sorted(cv2.minAreaRect(sample)[1])
     if narrow < 2 * strokes.pen:
         return "there is only a straight line"
-    if len(marks) <= 3 and marks.length.sum() < _PLAIN_STROKE * np.hypot(narrow, long):
+    if marks.length.sum() < _PLAIN_STROKE * np.hypot(narrow, long) and (
+        len(marks) == 1 or _is_plain_stroke(Marks.of(as_scanned > strokes.level / 2, as_scanned))
+    ):
         return "there is only one plain stroke"
     if len(marks.x) > 0.6 * bounds.width * bounds.height:
         return "there is a solid shape, and no strokes"
     if marks.length.sum() > 45 * max(bounds[2:]) or len(marks) > 250:
         return "there is only print, a pattern or noise"
     return None
+
+
+def _is_plain_stroke(marks: Marks) -> bool:
+    return len(marks) == 1 and bool(marks.length[0] < _PLAIN_STROKE * np.hypot(*marks.bounds[2:]))
 
 
 def is_cut_by_box(marks: Marks, box: Box) -> bool:

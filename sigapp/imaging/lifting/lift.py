@@ -42,6 +42,7 @@ _WORTH_TELLING, _CROSSED, _CLUTTERED = 0.02, 0.05, 0.2
 @dataclass(frozen=True, eq=False)
 class _Lifted:
     strokes: Strokes
+    as_scanned: Pixels
     grain: float
     unsure: Bools  # for each pixel of the marks
     cleaning: list[Note]
@@ -60,7 +61,7 @@ def lift(page: Page, box: Box | None = None, edits: Sequence[Edit] = ()) -> Ink:
             lifted = _lift(window, edits, page.name)
     cause: str | None = "it is blank"
     if len(lifted.strokes.marks):
-        cause = why_no_signature(lifted.strokes)
+        cause = why_no_signature(lifted.strokes, lifted.as_scanned)
     elif {Code.SEPARATED, Code.BRUSHED} & {step.code for step in lifted.cleaning}:
         cause = "nothing is left once lines, print and marks are removed"
     if cause:
@@ -120,7 +121,8 @@ def _lift(window: Window, edits: Sequence[Edit], name: str) -> _Lifted:
         cautions.append(note(Code.CLUTTER, name=name))
     elif np.count_nonzero(unsure) > _CROSSED * len(unsure):
         cautions.append(note(Code.CROSSED, name=name, share=float(unsure.mean())))
-    return _Lifted(strokes, grain, hidden | (chances.own[at] < _LIKELY), cleaning, cautions)
+    hidden |= chances.own[at] < _LIKELY
+    return _Lifted(strokes, as_scanned, grain, hidden, cleaning, cautions)
 
 
 def _spare_a_clean_scan(chances: Separation, dark: Pixels) -> None:
