@@ -22,7 +22,7 @@ Progress = Callable[[str, int, int], None]
 """Called with (activity, done, total). It stops the work by raising `Cancelled`."""
 
 _MOST_PROCESSES = 8  # each takes some 200 MB
-_worker = threading.local()
+_worker, _limiting = threading.local(), threading.Lock()
 
 
 def silent(activity: str, done: int, total: int) -> None:
@@ -84,6 +84,19 @@ def _serially() -> Iterator[None]:
         _worker.busy = before
 
 
+@contextmanager
+def without_blas_threads() -> Iterator[None]:
+    """After each small matrix product they spin, and take the cores from real work."""
+    if not _limiting.acquire(blocking=False):  # or two callers would each undo the other's limit
+        yield
+        return
+    try:
+        with _native_pools().limit(limits=1, user_api="blas"):
+            yield
+    finally:
+        _limiting.release()
+
+
 @cache
 def _native_pools() -> Any:
     return ThreadpoolController()
@@ -104,8 +117,7 @@ def _on_threads[Item, Outcome](
             ended.set()
             underway.remove(ended)
 
-    # Threads inside each matrix product would only fight these for the cores.
-    with _native_pools().limit(limits=1, user_api="blas"), _abandoning():
+    with without_blas_threads(), _abandoning():
         pool = Parallel(n_jobs=-1, backend="threading", batch_size=1, return_as="generator")
         try:
             yield from pool(delayed(run)(item) for item in items)

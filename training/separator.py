@@ -29,7 +29,11 @@ class Separator(nn.Module):
         super().__init__()
         pairs = list(pairwise(WIDTHS))
         self.stem = nn.Sequential(
-            nn.Conv2d(4, WIDTHS[0], 4, 2, 1, bias=False), nn.BatchNorm2d(WIDTHS[0]), nn.ReLU()
+            nn.ZeroPad2d(1),
+            nn.PixelUnshuffle(2),  # OpenCV is slow with so few channels, so the stride comes first
+            nn.Conv2d(16, WIDTHS[0], 2, bias=False),
+            nn.BatchNorm2d(WIDTHS[0]),
+            nn.ReLU(),
         )
         self.down = nn.ModuleList(
             nn.Sequential(layer(fine, coarse, stride=2), layer(coarse, coarse))

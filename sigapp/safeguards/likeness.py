@@ -77,8 +77,10 @@ def sketch(path: Trace, cell: float = _CELL, density: int = 1) -> Floats:
 
 
 def costs(one: Floats, other: Floats) -> Floats:
-    squares = np.square(one).sum(axis=1)[:, None] + np.square(other).sum(axis=1)
-    return np.asarray(np.abs(squares - 2 * one @ other.T))
+    table: Floats = one @ (-2 * other.T)
+    table += np.vecdot(one, one)[:, None]
+    table += np.vecdot(other, other)
+    return np.abs(table, out=table)
 
 
 def _apart(one: Floats, other: Floats) -> float:
@@ -89,4 +91,4 @@ def _apart(one: Floats, other: Floats) -> float:
 
 
 def _mean_cost(table: Floats) -> float:
-    return float(np.sqrt(table.min(axis=0)).mean() + np.sqrt(table.min(axis=1)).mean())
+    return float(sum(np.sqrt(least).sum() / len(least) for least in (table.min(0), table.min(1))))

@@ -37,6 +37,7 @@ def gaps(moving: Floats, fixed: Floats, affine: Floats, offsets: Floats) -> None
         offsets[index, 2], offsets[index, 3] = cosines[near], sines[near]
 
 
+@kernel
 def superpose(
     moving: Floats, fixed: Floats, start: Floats, tolerances: Floats
 ) -> tuple[Floats, float]:
@@ -46,7 +47,7 @@ def superpose(
     for tolerance in tolerances:
         gaps(moving, fixed, affine, offsets)
         system = _normal_equations(moving, offsets, tolerance)
-        affine = affine + np.linalg.solve(system[:, :6], system[:, 6]).reshape(2, 3)
+        affine = affine + np.linalg.solve(system[:, :6], system[:, 6]).copy().reshape(2, 3)
     return affine, float(np.minimum(np.abs(offsets[:, 0]), 3).mean())
 
 

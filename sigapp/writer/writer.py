@@ -15,7 +15,7 @@ from sigapp.imaging.ink import Signature
 from sigapp.imaging.reading import read_signature
 from sigapp.imaging.region import Box, Edit
 from sigapp.notes import Code, note, sentences
-from sigapp.progress import Progress, in_parallel, silent
+from sigapp.progress import Progress, in_parallel, silent, without_blas_threads
 from sigapp.safeguards import SURVEY_VERSION, sittings
 from sigapp.safeguards.cautions import cautions, innocent_causes
 from sigapp.safeguards.choosing import choose
@@ -106,6 +106,7 @@ class Writer:
         """Examine the one signature in a file; `page` and `box` choose among several."""
         return self.examine(read_signature(source, page=page, box=box, edits=edits), engine)
 
+    @without_blas_threads()
     def examine(self, signature: Signature, engine: str | AnyEngine | None = None) -> Result:
         chosen = self._engine(engine)
         self.model(chosen)
