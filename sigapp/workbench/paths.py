@@ -30,6 +30,8 @@ def _plain(cell: str) -> str:
         cell = quoted[1]
     if cell.startswith("file:/"):
         cell = re.sub(r"^file:(///(?=\w:)|//(localhost)?(?=/))?", "", unquote(cell))
+    if "\0" in cell:
+        raise InputError("its file's name holds a null character")
     return os.path.expanduser(cell.replace("\\", "/"))  # noqa: PTH111 - Path raises on ~nobody
 
 

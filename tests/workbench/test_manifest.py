@@ -101,6 +101,11 @@ def test_a_huge_manifest_is_refused_unread(tmp_path):
         read_manifest(tmp_path / "huge.csv")
 
 
+def test_a_null_in_a_name_spoils_only_its_row(tmp_path):
+    bad, good = manifest_of(tmp_path, "file,writer\n~a\0b.png,A\nb.png,B")
+    assert ("null character" in bad.problem, good.problem) == (True, "")
+
+
 def test_two_stray_quotes_do_not_merge_the_rows_between_them(tmp_path):
     rows = ['a.png,A,"urgent', "b.png,B,", 'c.png,C,5"', 'd.png,D,"1 High St,\nLeeds, UK, Earth"']
     a, b, c, d = manifest_of(tmp_path, "\n".join(["file,writer,note", *rows]))
