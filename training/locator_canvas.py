@@ -91,7 +91,7 @@ class Canvas:
             tile = np.hstack([tile, tile[::-1, ::-1]])
             layer = np.tile(tile, (self.height // side + 1, self.width // side + 1))
         layer = layer[: self.height, : self.width]
-        self.put(layer, (self.width / 2, self.height / 2), log_uniform(rng, 0.04, 0.22))
+        self.overlay(layer, log_uniform(rng, 0.04, 0.22))
 
     def photographed(self) -> np.ndarray:
         """The paper under some lamp and lens, with dust and noise."""

@@ -1,7 +1,7 @@
 """The lessons that the strokes networks learn from: one writer's signatures and imitations."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from sigapp.arrays import Floats, Ints
 from sigapp.engines.strokes.orientation import candidate_angles, outline
 from sigapp.engines.strokes.retinas import place_retinas, trust_of, views
-from sigapp.engines.strokes.tracing import RADIUS, Trace, trace
+from sigapp.engines.strokes.tracing import BY_SAMPLE, RADIUS, Trace, trace
 from sigapp.errors import InputError
 from sigapp.evaluation.corpus import read_corpus
 from sigapp.imaging.lifting.lift import lift
@@ -162,7 +162,8 @@ def _leftover(writers: Sequence[TrainingWriter], random: np.random.Generator) ->
     """What a separator may leave: a piece of a line or of a ring, or of other writing."""
     source = pick(random, pick(random, writers).genuine)[0]
     count = min(int(random.uniform(30, 260)), len(source.lengths))
-    part = _part(source, random.integers(len(source.lengths) - count + 1), count)
+    along = np.arange(len(source.lengths)) - random.integers(len(source.lengths) - count + 1)
+    part = source.only((along >= 0) & (along < count))
     if random.random() < 0.6:
         headings = np.arange(count, dtype=np.float32) * pick(random, (0, 0, random.random() / 40))
         places = np.cumsum(np.column_stack([np.cos(headings), np.sin(headings)]), axis=0)
@@ -173,15 +174,6 @@ def _leftover(writers: Sequence[TrainingWriter], random: np.random.Generator) ->
     return part.moved(1, (random.normal(0, (45, 25)) - part.places.mean(axis=0)).astype(np.float32))
 
 
-_BY_SAMPLE = [field.name for field in fields(Trace) if field.name not in ("joined", "to_ink")]
-
-
-def _part(path: Trace, start: int, count: int) -> Trace:
-    joined = np.concatenate([[False], path.joined[start + 1 : start + count], [False]])
-    cut = {name: getattr(path, name)[start : start + count] for name in _BY_SAMPLE}
-    return replace(path, joined=joined, **cut)
-
-
 def _joined(one: Trace, other: Trace) -> Trace:
-    both = {name: np.concatenate([getattr(one, name), getattr(other, name)]) for name in _BY_SAMPLE}
+    both = {name: np.concatenate([getattr(one, name), getattr(other, name)]) for name in BY_SAMPLE}
     return replace(one, joined=np.concatenate([one.joined[:-1], other.joined]), **both)

@@ -41,4 +41,4 @@ def _both_ways(known: Floats, questioned: Floats) -> tuple[float, float]:
     apart = likeness.costs(shifts, shifts)
     agreed = shifts[apart[np.exp(-apart / 0.06).sum(axis=1).argmax()] < 0.1].mean(axis=0)
     costs = shapes + 2 * likeness.costs(known[:, -2:] + agreed, questioned[:, -2:])
-    return float(np.sqrt(costs.min(axis=1)).mean()), float(np.sqrt(costs.min(axis=0)).mean())
+    return likeness.nearest_means(costs)

@@ -34,7 +34,7 @@ def without_extra_writing(questioned: Signature, known: ReferenceSet) -> Signatu
     path = trace(ink)
     x = path.places @ path.to_ink[0, :2] + path.to_ink[0, 2]
     sides = [(x >= span.start) & (x < span.stop) for span in spans]
-    apart = [distance(likeness.sketch(path.only(s))) if s.any() else whole for s in sides]
+    apart = [distance(likeness.sketch(path.only(s).centred())) if s.any() else whole for s in sides]
     if not likeness.is_plainly_closer(min(apart), whole):
         return questioned
     return replace(questioned, ink=_part(ink, spans[np.argmin(apart)]))

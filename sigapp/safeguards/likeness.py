@@ -87,8 +87,9 @@ def _apart(one: Floats, other: Floats) -> float:
     """Against what chance gives for such writing: the same strokes, each in the opposite place."""
     table = costs(one, other)
     scrambled = np.abs(table + 4 * one[:, -2:] @ other[:, -2:].T)
-    return _mean_cost(table) / (_mean_cost(scrambled) + 1e-9)
+    return sum(nearest_means(table)) / (sum(nearest_means(scrambled)) + 1e-9)
 
 
-def _mean_cost(table: Floats) -> float:
-    return float(sum(np.sqrt(least).sum() / len(least) for least in (table.min(0), table.min(1))))
+def nearest_means(table: Floats) -> tuple[float, float]:
+    """From `costs`, the mean distance to the nearest: of the rows, and of the columns."""
+    return float(np.sqrt(table.min(axis=1)).mean()), float(np.sqrt(table.min(axis=0)).mean())

@@ -36,4 +36,4 @@ def _ends(ink: Ink) -> list[Floats]:
     path = trace(ink)
     x = path.places[:, 0]
     sides = (each <= each.min() + share * np.ptp(x) for each in (x, -x) for share in _SHARES)
-    return [likeness.sketch(path.only(side)) for side in sides]
+    return [likeness.sketch(path.only(side).centred()) for side in sides]

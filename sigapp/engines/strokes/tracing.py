@@ -1,6 +1,6 @@
 """Follows the centre line into smooth, evenly sampled strokes, whatever pen drew them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -52,15 +52,17 @@ class Trace:
         )
 
     def only(self, kept: Bools) -> Trace:
-        """These samples, as a signature with its own centre and size."""
-        places, lengths = self.places[kept], self.lengths[kept]
+        """These samples, where they lie."""
         joined = np.append((self.joined[:-1] & np.roll(kept, 1))[kept], False)
-        rest = {
-            name: getattr(self, name)[kept] for name in ("headings", "ends", "inking", "unsure")
-        }
-        scale = RADIUS / max(_radius(places, lengths), 1.0)
-        part = replace(self, places=places, lengths=lengths, joined=joined, **rest)
-        return part.moved(scale, -scale * np.average(places, axis=0, weights=lengths))
+        return replace(self, joined=joined, **{n: getattr(self, n)[kept] for n in BY_SAMPLE})
+
+    def centred(self) -> Trace:
+        """As a signature with its own centre and size."""
+        scale = RADIUS / max(_radius(self.places, self.lengths), 1.0)
+        return self.moved(scale, -scale * np.average(self.places, axis=0, weights=self.lengths))
+
+
+BY_SAMPLE = [field.name for field in fields(Trace) if field.name not in ("joined", "to_ink")]
 
 
 @once_per_ink

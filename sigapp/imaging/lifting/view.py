@@ -14,7 +14,7 @@ _OPPONENTS = np.array([[0.3, 0.59, 0.11, 0], [0.7, -0.7, 0, 128], [-0.35, -0.35,
 
 def with_margin(planes: Pixels, width: int) -> Pixels:
     """A view, or one with more planes after its four, on bare paper."""
-    framed = np.pad(planes, ((0, 0), (width, width), (width, width)))
+    framed = np.zeros(np.add(planes.shape, (0, 2 * width, 2 * width)), np.uint8)
     framed[1:3] = 128
     framed[:, width : width + planes.shape[1], width : width + planes.shape[2]] = planes
     return framed

@@ -8,7 +8,7 @@ from sigapp.imaging.lifting.filters import closed
 from sigapp.imaging.lifting.marks import Marks
 from sigapp.imaging.lifting.separator import separate
 from sigapp.imaging.locating.darkness import MARK, halved
-from sigapp.imaging.locating.detector import CELL, area, length, shared_area
+from sigapp.imaging.locating.detector import CELL, area, enclosing, length, shared_area
 from sigapp.imaging.region import Box
 
 _RULE_LENGTH = 61  # pixels
@@ -89,5 +89,4 @@ def _gaps(box: Floats, bounds: Floats) -> Floats:
 
 
 def _around(bounds: Floats, box: Floats) -> Floats:
-    every = np.vstack([bounds, box])
-    return np.concatenate([every[:, :2].min(axis=0), every[:, 2:].max(axis=0)])
+    return enclosing(np.vstack([bounds, box]))

@@ -49,6 +49,10 @@ def area(corners: Floats) -> Floats:
     return result
 
 
+def enclosing(boxes: Floats) -> Floats:
+    return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
+
+
 def shared_area(first: Floats, second: Floats) -> Floats:
     starts = np.maximum(first[..., :2], second[..., :2])
     return area(np.concatenate([starts, np.minimum(first[..., 2:], second[..., 2:])], axis=-1))

@@ -9,7 +9,15 @@ from sigapp.arrays import Floats, Pixels
 from sigapp.imaging.lifting.separator import separate
 from sigapp.imaging.locating.crop import chance_of_one_signature, overview_of
 from sigapp.imaging.locating.darkness import MARK, darkness, halved, resized
-from sigapp.imaging.locating.detector import CELL, Find, area, detect, length, shared_area
+from sigapp.imaging.locating.detector import (
+    CELL,
+    Find,
+    area,
+    detect,
+    enclosing,
+    length,
+    shared_area,
+)
 
 # The confidence that a find needs, by its place.
 _AMONG_SPECIMENS, _USUAL, _SURE = 0.3, 0.5, 0.82
@@ -102,11 +110,10 @@ def joined(finds: list[Find], pixels: Pixels, pixel_height: float) -> list[Find]
     """Join close neighbours that together look like one signature."""
     for first, second in combinations(finds, 2):
         pair = np.array([first.corners, second.corners])
-        gap = pair[:, 0].max() - pair[:, 2].min()
-        are_words = in_one_row([first, second]) and gap < _WORD_GAP * max(map(length, pair))
+        are_words = in_one_row([first, second]) and _gap(pair) < _WORD_GAP
         is_doubtful = min(first.confidence, second.confidence) < _BEYOND_DOUBT
         if are_words or (is_doubtful and shared_area(first.corners, second.corners) > 0):
-            both = np.concatenate([pair[:, :2].min(axis=0), pair[:, 2:].max(axis=0)])
+            both = enclosing(pair)
             if _second_opinion(both, pixels, pixel_height) > 0.8:
                 whole = Find(both, max(first.confidence, second.confidence))
                 rest = [find for find in finds if find not in (first, second)]
@@ -119,9 +126,9 @@ def without_dates(finds: list[Find], pixels: Pixels) -> list[Find]:
     if len(finds) != 2 or not in_one_row(finds):
         return finds
     pair = np.array([find.corners for find in finds])
-    if pair[:, 0].max() - pair[:, 2].min() > max(map(length, pair)):
+    if _gap(pair) > 1:
         return finds
-    both = np.concatenate([pair[:, :2].min(axis=0), pair[:, 2:].max(axis=0)])
+    both = enclosing(pair)
     around = (both + 0.06 * length(both) * np.array([-1, -1, 1, 1])).clip(0)
     part = _cut(pixels, around)
     inked, own = darkness(halved(part, max(part.shape))) > 2 * MARK, separate(part).own
@@ -144,6 +151,11 @@ def apart(finds: list[Find]) -> list[Find]:
 def in_one_row(finds: list[Find]) -> bool:
     tops, bottoms = np.array([find.corners[1::2] for find in finds]).T
     return bool(bottoms.min() - tops.max() > 0.3 * (bottoms - tops).min())
+
+
+def _gap(pair: Floats) -> float:
+    """Between two boxes side by side, as a share of the longer."""
+    return float((pair[:, 0].max() - pair[:, 2].min()) / max(map(length, pair)))
 
 
 def _second_opinion(corners: Floats, pixels: Pixels, pixel_height: float) -> float:
