@@ -85,6 +85,7 @@ def _lift(window: Window, edits: Sequence[Edit], name: str) -> _Lifted:
     if edits:
         erased, restored = brushed(edits, window)
         chances.own[erased], chances.own[restored], chances.foreign[restored] = 0, 255, 0
+        paper.dark[restored] = as_scanned[restored]  # also what the colour filter took
     dark = _own_darkness(paper.dark, chances)
     grain = grain_of(paper.dark[window.inside.slices])
     sure = dark[::3, ::3][chances.own[::3, ::3] > _SURE]

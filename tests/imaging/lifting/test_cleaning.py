@@ -129,6 +129,13 @@ def test_a_pale_pen_comes_back_whole_from_under_a_coloured_stamp(colour):
     assert_only_the_signature(ink, 0.02)
 
 
+def test_restoring_brings_back_ink_that_the_colour_filter_took():
+    image = overprinted(signature(), stamp(RED, "rectangle", (200, 120, 640, 370)))
+    assert on_page(lifted(image))[:, 1].max() < 320
+    ink = lifted(image, edits=[Edit(False, 15, ((300, 368), (500, 368)))])
+    assert on_page(ink)[:, 1].max() > 360
+
+
 def test_a_stroke_stays_joined_where_it_passes_under_a_darker_line():
     def rule(pen):
         pen.line((0, 200, 800, 200), "black", 6)
